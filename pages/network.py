@@ -1,0 +1,3 @@
+from stance_core.ui.frame import open_page
+
+workspace = open_page("Network", "")

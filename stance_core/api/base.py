@@ -1,0 +1,49 @@
+"""What every area of the API shares: the folder, its store and its settings."""
+
+import os
+import zoneinfo
+from pathlib import Path
+
+from stance_core.errors import InputError
+from stance_core.jobs.board import Board
+from stance_core.locations import default_workspace
+from stance_core.store import targets
+from stance_core.store.database import Store, set_setting
+from stance_core.vocabulary import Target
+
+
+class Base:
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        """Open the workspace in the folder `path`, creating it if need be."""
+        self.path = Path(path or default_workspace()).expanduser().resolve()
+        self.store = Store(self.path)
+        self.jobs = Board(self.path)
+        # Everything in here can be deleted and is rebuilt when needed.
+        self.cache = self.path / "cache"
+
+    def targets(self) -> list[Target]:
+        with self.store.read() as db:
+            return targets.all_targets(db)
+
+    def target(self, name: str) -> Target:
+        with self.store.read() as db:
+            return targets.get(db, name)
+
+    def revision(self) -> str:
+        """A token that changes with every write."""
+        return self.store.setting("revision")
+
+    def is_synthetic(self) -> bool:
+        """Whether the workspace holds the invented demo, which every figure must then say."""
+        return not self.store.query("SELECT 1 FROM imports WHERE synthetic").empty
+
+    def time_zone(self) -> str:
+        """The zone in which days are cut."""
+        return self.store.setting("time_zone")
+
+    def set_time_zone(self, name: str) -> None:
+        known = {zone.lower(): zone for zone in zoneinfo.available_timezones()}
+        if name.lower() not in known:
+            raise InputError(f'No time zone "{name}". Use a name such as UTC or America/New_York.')
+        with self.store.write() as db:
+            set_setting(db, "time_zone", known[name.lower()])

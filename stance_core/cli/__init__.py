@@ -1,0 +1,18 @@
+"""The `stance` command: a thin face on `Workspace`, one module per area."""
+
+import os
+import sys
+
+from stance_core.cli import launch  # noqa: F401  (importing a module registers its commands)
+from stance_core.cli.common import app, terminal_progress
+from stance_core.errors import explain
+
+
+def main() -> None:
+    try:
+        with terminal_progress():
+            app()
+    except Exception as error:
+        if os.environ.get("STANCE_DEBUG"):
+            raise
+        sys.exit(f"Error: {explain(error)}")

@@ -1,0 +1,3 @@
+from stance_core.cli import main
+
+main()

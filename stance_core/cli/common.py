@@ -1,0 +1,64 @@
+"""The options and the output that all commands share. Heavy imports stay inside the commands."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stance_core import progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stance_core.workspace import Workspace
+
+app = typer.Typer(
+    help="Stance from text and networks, and daily opinion against a policy timeline.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+WorkspaceOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--workspace", metavar="DIR", help="Workspace folder. Default: STANCE_WORKSPACE, else the app's own."
+    ),
+]
+TargetOption = Annotated[str, typer.Option("--target", help="The target's name.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def open_workspace(path: Path | None) -> "Workspace":
+    from stance_core.workspace import Workspace
+
+    return Workspace(path)
+
+
+def print_table(table: "pd.DataFrame") -> None:
+    print("(none)" if table.empty else table.to_string(index=False, float_format="{:.3f}".format, na_rep=""))
+
+
+def comma_list(text: str | None) -> list[str] | None:
+    return None if text is None else [item.strip() for item in text.split(",") if item.strip()]
+
+
+@contextmanager
+def terminal_progress() -> Iterator[None]:
+    """Print a line to standard error every few seconds, so that quick commands stay silent."""
+    pace, printed = progress.Pace(), time.monotonic()
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal printed
+        line = pace.describe(stage, done, total)
+        if time.monotonic() - printed > 3:
+            print(line, file=sys.stderr)
+            printed = time.monotonic()
+
+    with progress.listen(show):
+        yield

@@ -1,0 +1,1 @@
+"""Text encoders and graph embedders, cached."""

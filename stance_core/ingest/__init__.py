@@ -1,0 +1,1 @@
+"""Files to posts, labels, edges and events."""

@@ -1,0 +1,1 @@
+"""Channels, their fusion, and the recipes that name both."""

@@ -1,0 +1,1 @@
+"""Communities and layout."""

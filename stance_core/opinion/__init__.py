@@ -1,0 +1,1 @@
+"""Daily opinion, its intervals, and what changed around events."""

@@ -1,0 +1,1 @@
+"""The workspace's DuckDB file. All SQL that writes lives in this package."""

@@ -1,0 +1,109 @@
+"""Short connections to the workspace's DuckDB file, under a lock that works across processes."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pandas as pd
+from filelock import FileLock
+
+from stance_core.errors import WorkspaceError
+
+Connection = duckdb.DuckDBPyConnection
+
+FORMAT = 1
+FILE_NAME = "workspace.duckdb"
+_CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
+
+
+class Store:
+    """DuckDB lets one process at a time open a file, so no connection is held while computing."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.file = folder / FILE_NAME
+        if not self.file.exists():
+            self._create()
+        found = int(self.setting("format"))
+        if found > FORMAT:
+            raise WorkspaceError(
+                f"{folder} has workspace format {found}; this release reads up to {FORMAT}. "
+                "It was left untouched. Upgrade Stance Monitor to open it."
+            )
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep every other thread and process away from the file. Not re-entrant."""
+        with FileLock(self.folder / "workspace.lock").acquire(poll_interval=0.005):
+            yield
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self.locked(), self._connect(self.file, read_only=True) as db:
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction: on disk when the block ends, or not at all."""
+        with self.locked(), self._connect(self.file, read_only=False) as db:
+            db.begin()
+            yield db
+            set_setting(db, "revision", secrets.token_hex(8))
+            db.commit()
+
+    def query(self, sql: str, *parameters: object) -> pd.DataFrame:
+        with self.read() as db:
+            return frame(db, sql, *parameters)
+
+    def setting(self, key: str) -> str:
+        with self.read() as db:
+            return scalar(db, "SELECT value FROM settings WHERE key = ?", key)
+
+    def _create(self) -> None:
+        """Build the file under another name, so that a crash cannot leave half a workspace."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self.locked():
+            if self.file.exists():
+                return
+            draft = self.folder / "new.duckdb"
+            for leftover in self.folder.glob(f"{draft.name}*"):
+                leftover.unlink()
+            with self._connect(draft, read_only=False) as db:
+                db.begin()
+                for part in sorted((Path(__file__).parent / "schema").glob("*.sql")):
+                    db.execute(part.read_text(encoding="utf-8"))
+                set_setting(db, "format", str(FORMAT))
+                set_setting(db, "time_zone", "UTC")
+                set_setting(db, "pseudonym_key", secrets.token_hex(16))
+                set_setting(db, "revision", secrets.token_hex(8))
+                db.commit()
+                db.execute("CHECKPOINT")
+            draft.replace(self.file)
+
+    @contextmanager
+    def _connect(self, file: Path, read_only: bool) -> Iterator[Connection]:
+        try:
+            with duckdb.connect(file, read_only=read_only, config=_CONFIG) as db:
+                db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+                yield db
+        except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+            action = "read" if read_only else "write to"
+            raise WorkspaceError(f"Cannot {action} the workspace {self.folder}: {error}") from error
+
+
+def frame(db: Connection, sql: str, *parameters: object) -> pd.DataFrame:
+    """Through Arrow, so that text stays in Arrow buffers and an all-NULL text column is still text."""
+    return db.execute(sql, parameters).to_arrow_table().to_pandas()
+
+
+def scalar(db: Connection, sql: str, *parameters: object) -> Any:
+    """The first value of the first row, or `None` if there is no row."""
+    row = db.execute(sql, parameters).fetchone()
+    return row[0] if row else None
+
+
+def set_setting(db: Connection, key: str, value: str) -> None:
+    db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, value])

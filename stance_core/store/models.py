@@ -1,0 +1,60 @@
+"""Which model is current for each target, and its predictions."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from stance_core.errors import NotReadyError
+from stance_core.store.database import Connection, Store, scalar
+
+
+def folder(store: Store, model_id: str) -> Path:
+    return store.folder / "models" / model_id
+
+
+def current(db: Connection, target_id: int) -> tuple[str, dict[str, Any]] | None:
+    """The id and the card of a target's model."""
+    row = db.execute("SELECT id, card FROM models WHERE target_id = ?", [target_id]).fetchone()
+    return (row[0], json.loads(row[1])) if row else None
+
+
+def make_current(
+    db: Connection, target_id: int, model_id: str, sources: list[int], card: dict[str, Any]
+) -> None:
+    forget(db, [target_id])
+    db.execute(
+        "INSERT INTO models (id, target_id, sources, card) VALUES (?, ?, ?, ?)",
+        [model_id, target_id, sources, json.dumps(card)],
+    )
+
+
+def forget(db: Connection, target_ids: list[int]) -> None:
+    """Drop these targets' models and predictions. Call `sweep` once the transaction is over."""
+    for table in ("predictions", "models"):
+        db.execute(f"DELETE FROM {table} WHERE list_contains(?, target_id)", [target_ids])
+
+
+def sweep(store: Store) -> None:
+    """Delete the files of every model that is not current."""
+    with store.read() as db:
+        kept = {model_id for (model_id,) in db.execute("SELECT id FROM models").fetchall()}
+        for path in (store.folder / "models").glob("*"):
+            if path.name not in kept:
+                shutil.rmtree(path)
+
+
+def add_predictions(db: Connection, target_id: int, model_id: str, scored: pd.DataFrame) -> None:
+    """Store predictions for the posts that still exist and have none."""
+    if scalar(db, "SELECT id FROM models WHERE target_id = ?", target_id) != model_id:
+        raise NotReadyError("The model was replaced while it was scoring. Predict again to use the new one.")
+    db.register("scored", scored)
+    db.execute(
+        """INSERT INTO predictions
+           SELECT $1, id, predicted, p_favor, p_against, p_none, parts FROM scored
+           SEMI JOIN posts USING (id)
+           ANTI JOIN (SELECT post_id AS id FROM predictions WHERE target_id = $1) USING (id)""",
+        [target_id],
+    )

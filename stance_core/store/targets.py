@@ -1,0 +1,108 @@
+"""Targets, and which posts belong to each."""
+
+import difflib
+import re
+from dataclasses import astuple, replace
+
+from stance_core.errors import InputError
+from stance_core.store.database import Connection, scalar
+from stance_core.vocabulary import Target
+
+MAX_NAME = 200
+
+
+def all_targets(db: Connection) -> list[Target]:
+    rows = db.execute("SELECT * FROM targets ORDER BY id").fetchall()
+    return [
+        replace(t, keywords=tuple(map(tuple, t.keywords)), languages=tuple(t.languages))
+        for t in (Target(*row) for row in rows)
+    ]
+
+
+def find(db: Connection, name: str) -> Target | None:
+    """Letter case, spacing, hyphens and underscores do not tell two targets apart."""
+    return next((target for target in all_targets(db) if _key(target.name) == _key(name)), None)
+
+
+def get(db: Connection, name: str) -> Target:
+    if target := find(db, name):
+        return target
+    names = [target.name for target in all_targets(db)]
+    if close := difflib.get_close_matches(name, names, n=1):
+        raise InputError(f'No target "{name}". Did you mean "{close[0]}"?')
+    raise InputError(
+        f'No target "{name}". Found: {", ".join(names) or "none yet"}. '
+        "Create it on the Data page or with `stance target add`, or import posts with --target."
+    )
+
+
+def create(db: Connection, name: str) -> Target:
+    name = _free_name(db, name, owner=None)
+    return Target(scalar(db, "INSERT INTO targets (name) VALUES (?) RETURNING id", name), name)
+
+
+def update(db: Connection, target: Target) -> None:
+    """Store every field of `target`. Call `refresh_posts` if its choice of posts changed."""
+    target = replace(target, name=_free_name(db, target.name, owner=target.id))
+    db.execute(
+        """UPDATE targets SET name = $2, description = $3, two_classes = $4, keywords = $5, languages = $6,
+           takes_unassigned = $7, guidelines = $8 WHERE id = $1""",
+        astuple(target),
+    )
+
+
+def delete(db: Connection, target: Target) -> None:
+    """Remove a target with its labels and model. Posts imported under it stay, under no target."""
+    db.execute("UPDATE import_posts SET target_id = NULL WHERE target_id = ?", [target.id])
+    owned = db.execute(
+        """SELECT table_name FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (table_oid)
+           WHERE column_name = 'target_id'"""
+    ).fetchall()
+    for (table,) in owned:
+        db.execute(f"DELETE FROM {table} WHERE target_id = ?", [target.id])
+    db.execute("DELETE FROM targets WHERE id = ?", [target.id])
+    refresh_posts(db)
+
+
+def refresh_posts(db: Connection) -> None:
+    """Bring `target_posts` up to date, after posts or a target's choice of posts have changed."""
+    db.execute("DELETE FROM target_posts")
+    for target in all_targets(db):
+        ways = ["SELECT post_id FROM import_posts WHERE target_id = $id"]
+        parameters: dict[str, object] = {"id": target.id}
+        if target.takes_unassigned:
+            ways.append("SELECT post_id FROM import_posts WHERE target_id IS NULL")
+        if target.keywords:
+            groups = {f"group{n}": _pattern(group) for n, group in enumerate(target.keywords)}
+            matches = " AND ".join(f"regexp_matches(text, ${name})" for name in groups)
+            ways.append(f"SELECT id FROM posts WHERE {matches}")
+            parameters |= groups
+        chosen = f"SELECT DISTINCT $id, post_id FROM ({' UNION ALL '.join(ways)})"
+        if target.languages:
+            chosen += " WHERE post_id IN (SELECT id FROM posts WHERE list_contains($languages, lang))"
+            parameters["languages"] = list(target.languages)
+        db.execute(f"INSERT INTO target_posts {chosen}", parameters)
+
+
+def _pattern(keywords: tuple[str, ...]) -> str:
+    """Any keyword as whole words, in any case. A space also matches a hyphen or nothing; `*` any ending."""
+    # Scripts that put no spaces between words have no word edges to look for.
+    edge = r"[^\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\pN]"
+    options = (
+        r"[\s\-_]*".join(re.escape(word).replace(r"\*", r"\pL*") for word in _key(keyword).split())
+        for keyword in keywords
+    )
+    return f"(?i)(^|{edge})({'|'.join(options)})($|{edge})"
+
+
+def _key(name: str) -> str:
+    return " ".join(re.sub("[-_]", " ", name).lower().split())
+
+
+def _free_name(db: Connection, name: str, owner: int | None) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MAX_NAME:
+        raise InputError(f"A target's name takes 1 to {MAX_NAME} characters; this one has {len(name)}.")
+    if (other := find(db, name)) and other.id != owner:
+        raise InputError(f'There is already a target "{other.name}".')
+    return name

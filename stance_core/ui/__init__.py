@@ -1,0 +1,1 @@
+"""Widgets that pages share. The only part of the package that imports Streamlit."""

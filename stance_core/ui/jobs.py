@@ -1,0 +1,45 @@
+"""The jobs panel at the top of every page."""
+
+import streamlit as st
+
+from stance_core.jobs.board import Job
+from stance_core.ui.text import plain
+from stance_core.workspace import Workspace
+
+
+def start_job(workspace: Workspace, title: str, verb: str, **arguments: object) -> None:
+    """Run a `Workspace` verb in the background and redraw the page with its progress."""
+    workspace.jobs.start(title, verb, **arguments)
+    st.rerun()
+
+
+def show_jobs(workspace: Workspace) -> None:
+    """Follow running jobs, and redraw the whole page when one of them ends."""
+    running = {job.id for job in workspace.jobs.all() if job.state == "running"}
+
+    @st.fragment(run_every=0.5 if running else None)
+    def panel() -> None:
+        jobs = workspace.jobs.all()
+        if running != {job.id for job in jobs if job.state == "running"}:
+            st.rerun()
+        for job in jobs:
+            if job.state == "done":
+                st.toast(f"{plain(job.title)}: done", icon=":material/check:")
+                workspace.jobs.dismiss(job.id)
+            else:
+                _show_job(workspace, job)
+
+    panel()
+
+
+def _show_job(workspace: Workspace, job: Job) -> None:
+    board, text = workspace.jobs, f"**{plain(job.title)}.** {plain(job.message)}"
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        if job.state == "running":
+            st.progress(job.fraction, text)
+            st.button("Cancel", key=f"cancel {job.id}", on_click=board.cancel, args=[job.id])
+        else:
+            (st.error if job.state == "failed" else st.warning)(text)
+            again = "Try again" if job.state == "failed" else "Resume"
+            st.button(again, key=f"resume {job.id}", on_click=board.resume, args=[job.id])
+            st.button("Dismiss", key=f"dismiss {job.id}", on_click=board.dismiss, args=[job.id])

@@ -1,0 +1,46 @@
+"""The names that every layer shares."""
+
+from dataclasses import dataclass
+
+STANCES = ("favor", "against", "none")
+PROBABILITIES = tuple(f"p_{stance}" for stance in STANCES)
+RELATIONS = ("follows", "likes", "retweets", "quotes", "mentions", "replies")
+
+# A network channel reads one relation from one end. "A follows B" feeds A's friends and B's followers.
+NETWORK_CHANNELS = {
+    "followers": ("follows", "target"),
+    "friends": ("follows", "source"),
+    "likes": ("likes", "source"),
+    "retweets": ("retweets", "source"),
+    "quotes": ("quotes", "source"),
+    "mentions": ("mentions", "source"),
+    "replies": ("replies", "source"),
+}
+CHANNELS = ("text", *NETWORK_CHANNELS)
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a stance is taken towards, and which posts are about it.
+
+    Its posts are those imported under it, those that match every keyword group and, with
+    `takes_unassigned`, those imported under no target. `languages`, if any, narrows all three.
+    """
+
+    id: int
+    name: str
+    description: str = ""
+    two_classes: bool = False
+    keywords: tuple[tuple[str, ...], ...] = ()
+    languages: tuple[str, ...] = ()
+    takes_unassigned: bool = False
+    guidelines: str = ""
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return STANCES[:2] if self.two_classes else STANCES
+
+    @property
+    def topic(self) -> str:
+        """The words that complete "The author supports ..." for the text encoder."""
+        return self.description or self.name

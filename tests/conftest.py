@@ -1,0 +1,48 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from stance_core import Workspace
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+pytest_plugins = ["tests.support.browser"]
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """No test may touch the real user's workspaces."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("STANCE_WORKSPACE", str(tmp_path / "workspace"))
+
+
+@pytest.fixture
+def workspace(private_home):
+    return Workspace()
+
+
+@pytest.fixture
+def stance(private_home):
+    """Run the real command on the test's workspace."""
+
+    def run(*arguments, succeeds=True):
+        command = [sys.executable, "-m", "stance_core.cli", *map(str, arguments)]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert (result.returncode == 0) == succeeds, result.stderr
+        assert "Traceback" not in result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    folder = Path(os.environ.get("STANCE_CORPORA") or Path(__file__).parents[2] / "shared" / "corpora")
+    if not folder.is_dir():
+        pytest.skip("the research corpora are not part of the project; point STANCE_CORPORA at them")
+    return folder
