@@ -1,9 +1,23 @@
 """The Python API."""
 
-from stance_core.api.base import Base
+from stance_core.api.data import DataVerbs
+from stance_core.api.distillation import DistillationVerbs
+from stance_core.api.experiments import ExperimentVerbs
+from stance_core.api.housekeeping import HousekeepingVerbs
+from stance_core.api.labels import LabelVerbs
+from stance_core.api.models import ModelVerbs
+from stance_core.api.network import NetworkVerbs
+from stance_core.api.timeline import TimelineVerbs
 
 
 class Workspace(
-    Base,
+    HousekeepingVerbs,
+    TimelineVerbs,
+    NetworkVerbs,
+    ExperimentVerbs,
+    DistillationVerbs,
+    LabelVerbs,
+    ModelVerbs,
+    DataVerbs,
 ):
     """A study in a folder: posts, labels, edges, events, models and predictions."""

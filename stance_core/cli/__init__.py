@@ -3,7 +3,8 @@
 import os
 import sys
 
-from stance_core.cli import launch  # noqa: F401  (importing a module registers its commands)
+# Importing a module registers its commands.
+from stance_core.cli import data, experiments, housekeeping, labels, launch, models, network, timeline  # noqa: F401
 from stance_core.cli.common import app, terminal_progress
 from stance_core.errors import explain
 

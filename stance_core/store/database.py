@@ -96,7 +96,7 @@ class Store:
 
 def frame(db: Connection, sql: str, *parameters: object) -> pd.DataFrame:
     """Through Arrow, so that text stays in Arrow buffers and an all-NULL text column is still text."""
-    return db.execute(sql, parameters).to_arrow_table().to_pandas()
+    return db.sql(sql, params=parameters).to_arrow_table().to_pandas()
 
 
 def scalar(db: Connection, sql: str, *parameters: object) -> Any:

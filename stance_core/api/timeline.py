@@ -1,0 +1,5 @@
+from stance_core.api.base import Base
+
+
+class TimelineVerbs(Base):
+    pass
