@@ -1,0 +1,1 @@
+"""The synthetic New York study that ships as the demo."""
