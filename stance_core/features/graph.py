@@ -1,0 +1,99 @@
+"""One relation as a matrix, and its accounts as vectors."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from safetensors.numpy import load_file, save_file
+from scipy import sparse
+
+from stance_core import progress
+from stance_core.errors import InputError
+from stance_core.features.cache import GRAPHS
+
+DIMENSIONS = 128
+METHODS = ("spectral", "node2vec")
+
+
+@dataclass(frozen=True)
+class Graph:
+    """An account has two roles, as an edge's source and as its target, and a vector for each.
+
+    That keeps whom an author follows apart from who follows them.
+    """
+
+    accounts: dict[str, pd.Index]
+    """By end: "source" names the rows of `ties`, and "target" its columns."""
+    ties: sparse.csr_array
+
+    @classmethod
+    def from_edges(cls, edges: pd.DataFrame) -> "Graph":
+        """Ties to oneself are dropped. A repeated edge counts once, by the log of its largest weight."""
+        edges = edges[edges["source"] != edges["target"]]
+        rows, sources = pd.factorize(edges["source"], sort=True)
+        columns, targets = pd.factorize(edges["target"], sort=True)
+        weights = (
+            edges["weight"].to_numpy(np.float32) if "weight" in edges else np.ones(len(edges), np.float32)
+        )
+        heaviest_first = np.argsort(-weights, kind="stable")
+        _, first = np.unique((rows * len(targets) + columns)[heaviest_first], return_index=True)
+        kept = heaviest_first[first]
+        cells = (rows[kept].astype(np.int32), columns[kept].astype(np.int32))
+        ties = sparse.csr_array((np.log2(1 + weights[kept].clip(0)), cells), (len(sources), len(targets)))
+        ties.eliminate_zeros()
+        return cls({"source": sources, "target": targets}, ties)
+
+    @cached_property
+    def normalised(self) -> sparse.csr_array:
+        """Ties over the root of both degrees. Adding the mean degree stops tiny components from dominating."""
+        rows, columns = (
+            sparse.diags_array((d + d.mean()) ** -0.5) for d in (self.ties.sum(1), self.ties.sum(0))
+        )
+        return (rows @ self.ties @ columns).tocsr()
+
+    def ties_from(self, end: str) -> sparse.csr_array:
+        """One row per account at this end."""
+        return self.normalised if end == "source" else self.normalised.T.tocsr()
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256(repr(self.ties.shape).encode())
+        for part in (self.ties.indptr, self.ties.indices, self.ties.data):
+            digest.update(part.tobytes())
+        return digest.hexdigest()[:32]
+
+
+def embed(folder: Path, graph: Graph, method: str) -> dict[str, np.ndarray]:
+    """By end, a vector per account, from the cache in `folder` if it is there."""
+    if method not in METHODS:
+        raise InputError(f'No graph method "{method}". Choose from: {", ".join(METHODS)}.')
+    file = folder / GRAPHS / f"{graph.digest}-{method}.safetensors"
+    if not file.exists():
+        progress.report(f"Embedding {graph.ties.nnz:,} edges ({method})")
+        if method == "spectral":
+            sources, targets = spectral(graph)
+        else:
+            from stance_core.features.node2vec import node2vec
+
+            sources, targets = node2vec(graph)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_suffix(f".{os.getpid()}")
+        save_file(
+            {"source": sources.astype(np.float16, "C"), "target": targets.astype(np.float16, "C")}, draft
+        )
+        draft.replace(file)
+    return load_file(file)
+
+
+def spectral(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+    """Unit vectors for the sources and the targets, from a randomised SVD of the normalised ties."""
+    from sklearn.preprocessing import normalize
+    from sklearn.utils.extmath import randomized_svd
+
+    rank = min(DIMENSIONS, *graph.ties.shape)
+    left, values, right = randomized_svd(graph.normalised, rank, n_iter=3, random_state=0)
+    return normalize(left * values, copy=False), normalize(right.T * values, copy=False)

@@ -1,0 +1,43 @@
+"""Where a model gets its features from."""
+
+from collections.abc import Callable, Hashable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from stance_core.features import nli
+from stance_core.features.graph import Graph, embed
+from stance_core.features.hub import Checkpoint
+
+T = TypeVar("T")
+
+_NO_EDGES = pd.DataFrame(columns=["source", "target", "relation"])
+_REMEMBERED = 48
+
+
+class Features:
+    """A cache folder and a way to fetch edges. Keep one across fits: it remembers what they share."""
+
+    def __init__(self, cache: Path, edges: Callable[[str], pd.DataFrame] | pd.DataFrame = _NO_EDGES) -> None:
+        """`edges` is a table with a `relation` column, or a function from a relation to its edges."""
+        self.cache = cache
+        self._edges = edges if callable(edges) else lambda relation: edges[edges["relation"] == relation]
+        self._memory: dict[Hashable, Any] = {}
+
+    def reading(self, checkpoint: Checkpoint, topic: str, texts: Iterable[str]) -> nli.Reading:
+        return nli.read(self.cache, checkpoint, topic, texts)
+
+    def graph(self, relation: str) -> Graph:
+        return self.remember(("graph", relation), lambda: Graph.from_edges(self._edges(relation)))
+
+    def embedding(self, relation: str, method: str) -> dict[str, np.ndarray]:
+        return self.remember((method, relation), lambda: embed(self.cache, self.graph(relation), method))
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The result of `compute`, kept for the most recently used keys."""
+        value = self._memory[key] = self._memory.pop(key) if key in self._memory else compute()
+        if len(self._memory) > _REMEMBERED:
+            del self._memory[next(iter(self._memory))]
+        return value

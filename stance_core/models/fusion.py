@@ -1,0 +1,76 @@
+"""Joining the channels' probabilities into one answer. In `parts`, a row of NaN abstains."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from stance_core.errors import InputError
+from stance_core.models.pooling import Pool, Trust, fit_pool
+
+Parts = dict[str, np.ndarray]
+
+FUSIONS = ("learned", "mean", "vote")
+_TEXT, _NETWORK = Trust(1.0, 0.2), Trust(0.5, 0.5)
+# A network channel must raise the held-out log-likelihood by this much (in nats) to get any weight.
+_EVIDENCE = 2.0
+
+
+@dataclass(frozen=True)
+class Fusion:
+    method: str
+    weights: dict[str, float]
+    bias: np.ndarray = field(default_factory=lambda: np.zeros(1))
+
+    def __call__(self, parts: Parts) -> np.ndarray:
+        chosen = np.stack([parts[name] for name in self.weights])
+        if self.method == "learned":
+            return Pool(np.array(list(self.weights.values())), self.bias)(_log_odds(chosen))
+        support = np.nansum(chosen, axis=0)
+        if self.method == "vote":
+            votes = np.eye(chosen.shape[2])[chosen.argmax(2)] * ~np.isnan(chosen)
+            # The summed probability is worth less than one vote, so it only breaks ties.
+            support = votes.sum(0) + support / (len(chosen) + 1)
+        support += 1e-9
+        return support / support.sum(1, keepdims=True)
+
+
+def fit_fusion(method: str, held_out: Parts, truth: np.ndarray) -> Fusion:
+    """Only `learned` looks at the labels. It adds channels, best first, for as long as they help."""
+    if method not in FUSIONS:
+        raise InputError(f'No fusion "{method}". Choose from: {", ".join(FUSIONS)}.')
+    if method != "learned":
+        return Fusion(method, dict.fromkeys(held_out, 1.0))
+    odds = {name: _log_odds(part) for name, part in held_out.items()}
+
+    def fit(names: list[str]) -> tuple[list[str], Pool, float]:
+        trust = [_TEXT if name == names[0] else _NETWORK for name in names]
+        return names, *fit_pool(np.stack([odds[name] for name in names]), truth, trust)
+
+    first = ["text"] if "text" in odds else list(odds)
+    names, pool, loss = min((fit([name]) for name in first), key=lambda fitted: fitted[2])
+    while options := [fit([*names, name]) for name in odds if name not in names]:
+        best = min(options, key=lambda fitted: fitted[2])
+        if loss - best[2] < _EVIDENCE:
+            break
+        names, pool, loss = best
+    # A lone channel is calibrated already, and is passed on untouched.
+    if len(names) == 1:
+        return Fusion(method, dict.fromkeys(odds, 0.0) | {names[0]: 1.0})
+    return Fusion(
+        method, dict.fromkeys(odds, 0.0) | dict(zip(names, pool.weights.tolist(), strict=True)), pool.bias
+    )
+
+
+def fuse_held_out(method: str, held_out: Parts, truth: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """Each fold's fused probabilities, from a fusion that was fitted on the other folds."""
+    fused = np.zeros_like(next(iter(held_out.values())))
+    for fold in np.unique(folds):
+        out = folds == fold
+        fusion = fit_fusion(method, {name: part[~out] for name, part in held_out.items()}, truth[~out])
+        fused[out] = fusion({name: part[out] for name, part in held_out.items()})
+    return fused
+
+
+def _log_odds(probabilities: np.ndarray) -> np.ndarray:
+    logs = np.log(probabilities.clip(1e-6))
+    return np.nan_to_num(logs - logs.mean(-1, keepdims=True))

@@ -1,0 +1,79 @@
+"""A model is channels plus a fusion. Every recipe is trained by `train`."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from stance_core import progress
+from stance_core.errors import InputError, NotReadyError
+from stance_core.features.source import Features
+from stance_core.models.channel import Channel
+from stance_core.models.fusion import Fusion, Parts, fit_fusion, fuse_held_out
+from stance_core.models.recipes import Recipe
+from stance_core.models.task import Task
+from stance_core.vocabulary import CHANNELS, PROBABILITIES
+
+
+@dataclass(frozen=True)
+class Prediction:
+    classes: tuple[str, ...]
+    probabilities: np.ndarray
+    parts: Parts
+    """Each channel's own probabilities."""
+
+    @property
+    def stances(self) -> np.ndarray:
+        return np.array(self.classes)[self.probabilities.argmax(1)]
+
+    def table(self) -> pd.DataFrame:
+        """`predicted`, and a probability for each of the three stances: 0 for one the target lacks."""
+        table = pd.DataFrame(self.probabilities, columns=[f"p_{stance}" for stance in self.classes])
+        return table.reindex(columns=list(PROBABILITIES), fill_value=0.0).assign(predicted=self.stances)
+
+
+@dataclass(frozen=True)
+class Model:
+    classes: tuple[str, ...]
+    channels: dict[str, Channel]
+    fusion: Fusion
+
+    def predict(self, posts: pd.DataFrame, features: Features) -> Prediction:
+        parts = {name: channel.predict(posts, features) for name, channel in self.channels.items()}
+        return Prediction(self.classes, self.fusion(parts), parts)
+
+
+class Trained(NamedTuple):
+    model: Model
+    held_out: Prediction | None
+    """Out-of-fold predictions for the task's labelled posts, if the recipe can afford them."""
+
+
+def train(recipe: Recipe, task: Task, features: Features, channels: list[str] | None = None) -> Trained:
+    """Learn the `channels` named, or else every channel of the recipe for which there is data."""
+    if unknown := set(channels or ()) - set(recipe.channels):
+        known = recipe.channels if unknown <= set(CHANNELS) else CHANNELS
+        raise InputError(f'This recipe has no channel "{unknown.pop()}". Choose from: {", ".join(known)}.')
+    learned = {}
+    for name in channels or recipe.channels:
+        progress.report(f"Training the {name} channel")
+        if result := recipe.learn(name, task, features):
+            learned[name] = result
+        elif channels:
+            raise NotReadyError(
+                f"The {name} channel has nothing to learn from: it needs labelled posts of two classes whose "
+                "authors have such edges. Import the edges, label more posts, or leave the channel out."
+            )
+    if not learned:
+        raise NotReadyError("This recipe needs labels. Label some posts, or name a source target.")
+
+    parts = {name: result.held_out for name, result in learned.items() if result.held_out is not None}
+    complete = len(parts) == len(learned)
+    abstaining = np.full((len(task.truth), len(task.classes)), np.nan)
+    fusion = fit_fusion(recipe.fusion, {name: parts.get(name, abstaining) for name in learned}, task.truth)
+    model = Model(task.classes, {name: result.channel for name, result in learned.items()}, fusion)
+    if not (complete and len(task.truth)):
+        return Trained(model, None)
+    fused = fuse_held_out(recipe.fusion, parts, task.truth, task.folds)
+    return Trained(model, Prediction(task.classes, fused, parts))

@@ -1,0 +1,27 @@
+"""Words and networks: no download, any language."""
+
+from dataclasses import dataclass
+
+from stance_core.features.source import Features
+from stance_core.models.channel import Learned
+from stance_core.models.network import learn_network
+from stance_core.models.recipes import Recipe
+from stance_core.models.task import Task
+from stance_core.models.text import learn_text
+from stance_core.vocabulary import CHANNELS
+
+
+@dataclass(frozen=True)
+class Lexical(Recipe):
+    channels = CHANNELS
+    fusion = "learned"
+
+    graph: str = "spectral"
+
+    def learn(self, channel: str, task: Task, features: Features) -> Learned | None:
+        if channel == "text":
+            return self.learn_text(task, features)
+        return learn_network(channel, task, features, self.graph)
+
+    def learn_text(self, task: Task, features: Features) -> Learned:
+        return learn_text(task, features, encoder=None)

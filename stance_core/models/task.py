@@ -1,0 +1,60 @@
+"""What a recipe learns from."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from stance_core.models.folds import assign_folds
+
+
+def no_posts() -> pd.DataFrame:
+    return pd.DataFrame(columns=["author", "text", "stance"], dtype="str")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Labelled posts of another target."""
+
+    topic: str
+    labelled: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Posts are tables with the columns `author` (which may be missing), `text` and, if labelled, `stance`."""
+
+    topic: str
+    classes: tuple[str, ...]
+    labelled: pd.DataFrame = field(default_factory=no_posts)
+    sources: tuple[Source, ...] = ()
+    unlabelled: pd.DataFrame = field(default_factory=no_posts)
+    """A sample of the target's other posts, in random order."""
+    seed: int = 0
+
+    @cached_property
+    def truth(self) -> np.ndarray:
+        return self.codes(self.labelled)
+
+    @cached_property
+    def folds(self) -> np.ndarray:
+        """Each labelled post's fold. Every channel holds out the same ones."""
+        return assign_folds(self.labelled, self.seed)
+
+    @cached_property
+    def usable_sources(self) -> list[Source]:
+        """The sources without their posts of a class that this target lacks, if two classes are left."""
+        kept = [Source(s.topic, s.labelled[s.labelled["stance"].isin(self.classes)]) for s in self.sources]
+        return [source for source in kept if source.labelled["stance"].nunique() > 1]
+
+    def codes(self, posts: pd.DataFrame) -> np.ndarray:
+        """Each post's stance as its position in `classes`."""
+        return pd.Index(self.classes).get_indexer(posts["stance"])
+
+
+def fingerprint(posts: pd.DataFrame) -> str:
+    """Equal for equal posts and labels: a key for `Features.remember`."""
+    columns = [posts[name].fillna("").tolist() for name in ("author", "text", "stance") if name in posts]
+    return hashlib.sha256(repr(columns).encode()).hexdigest()

@@ -1,0 +1,98 @@
+"""The text channel of `auto` and `lexical`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from stance_core.features.hub import Checkpoint
+from stance_core.features.source import Features
+from stance_core.features.words import bag_of_words
+from stance_core.models import first_reading
+from stance_core.models.channel import Channel, Learned
+from stance_core.models.pooling import Trust
+from stance_core.models.ridge import Linear, Matrix, Ridge
+from stance_core.models.stacking import Head, stack
+from stance_core.models.task import Source, Task, fingerprint
+
+_PENALTY = {"states": 1.0, "words": 1.0}
+_OWN = {"states": Trust(2.5, 1.0), "words": Trust(2.0, 1.5)}
+_BORROWED = {"states": Trust(1.5, 0.7), "words": Trust(0.5, 0.7, may_invert=True)}
+_SELF_TAUGHT = Trust(1.0, 0.7)
+_POOL = 1000
+
+
+@dataclass(frozen=True)
+class TextChannel(Channel):
+    topic: str
+    encoder: Checkpoint | None
+    heads: dict[str, Linear]
+
+    def predict(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
+        views = read_views(posts, self.topic, self.encoder, features)
+        return softmax(sum(head(views[view]) for view, head in self.heads.items()), axis=1)
+
+
+def read_views(
+    posts: pd.DataFrame, topic: str, encoder: Checkpoint | None, features: Features
+) -> dict[str, Matrix]:
+    texts = posts["text"].tolist()
+    views: dict[str, Matrix] = {"words": bag_of_words(texts)}
+    if encoder:
+        reading = features.reading(encoder, topic, texts)
+        views |= {"entailment": reading.entailment, "states": reading.states}
+    return views
+
+
+def learn_text(task: Task, features: Features, encoder: Checkpoint | None) -> Learned:
+    """With no `encoder`, from the words alone."""
+    classes, count = len(task.classes), len(task.labelled)
+    posts = pd.concat([task.labelled[["text"]], task.unlabelled[["text"]].head(max(0, _POOL - count))])
+    # With no post at all, the topic itself stands in to give the features their shape.
+    views = read_views(
+        posts if len(posts) else pd.DataFrame({"text": [task.topic]}), task.topic, encoder, features
+    )
+    learnable = [view for view in _PENALTY if view in views]
+
+    view, linear, trust = first_reading.entailment(classes) if encoder else first_reading.cue_words(classes)
+    heads = [Head(view, linear, linear(views[view][:count]), trust)]
+    if encoder and len(posts) >= first_reading.FEWEST_POSTS:
+        taught = first_reading.self_train(views["states"], linear(views[view]))
+        heads.append(Head("states", taught, taught(views["states"][:count]), _SELF_TAUGHT))
+
+    for source in task.usable_sources:
+        for view, linear in _borrow(source, task, encoder, features).items():
+            if len(posts) >= first_reading.FEWEST_POSTS:
+                # The target's name shifts every score alike, and says nothing about stance.
+                linear = Linear(linear.weights, linear.bias - linear(views[view]).mean(0))
+            trust = _BORROWED[view]
+            shared = Trust(trust.weight / len(task.usable_sources), trust.spread, trust.may_invert)
+            heads.append(Head(view, linear, linear(views[view][:count]), shared))
+
+    if len(np.unique(task.truth)) > 1:
+        for view in learnable:
+            linear, held_out = Ridge(views[view][:count]).fit(task.truth, classes, _PENALTY[view], task.folds)
+            heads.append(Head(view, linear, held_out, _OWN[view]))
+
+    merged, held_out = stack(heads, task.truth, task.folds)
+    return Learned(TextChannel(task.topic, encoder, merged), held_out)
+
+
+def _borrow(source: Source, task: Task, encoder: Checkpoint | None, features: Features) -> dict[str, Linear]:
+    """A head per view, trained on a source alone. It is the same whatever labels the target has."""
+
+    def train() -> dict[str, Linear]:
+        views, truth = (
+            read_views(source.labelled, source.topic, encoder, features),
+            task.codes(source.labelled),
+        )
+        return {
+            view: Ridge(views[view]).fit(truth, len(task.classes), penalty)[0]
+            for view, penalty in _PENALTY.items()
+            if view in views
+        }
+
+    return features.remember(
+        ("borrowed", fingerprint(source.labelled), source.topic, task.classes, encoder), train
+    )
