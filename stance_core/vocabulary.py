@@ -6,6 +6,9 @@ STANCES = ("favor", "against", "none")
 PROBABILITIES = tuple(f"p_{stance}" for stance in STANCES)
 RELATIONS = ("follows", "likes", "retweets", "quotes", "mentions", "replies")
 
+# Origins of labels whose posts nobody picked for being hard or doubtful. Quality is measured on these alone.
+UNCHOSEN_ORIGINS = ("file", "audit")
+
 # A network channel reads one relation from one end. "A follows B" feeds A's friends and B's followers.
 NETWORK_CHANNELS = {
     "followers": ("follows", "target"),

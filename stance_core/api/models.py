@@ -1,5 +1,170 @@
+"""Training a target's model, and judging it."""
+
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from stance_core import ingest, progress
 from stance_core.api.base import Base
+from stance_core.errors import InputError, NotReadyError
+from stance_core.models.recipes import get_recipe
+from stance_core.store import models, posts, targets
+from stance_core.store.database import scalar
+from stance_core.vocabulary import STANCES
+
+if TYPE_CHECKING:
+    from stance_core.features.source import Features
+    from stance_core.models.model import Model, Trained
+    from stance_core.models.task import Task
 
 
 class ModelVerbs(Base):
-    pass
+    def train(
+        self,
+        target: str,
+        sources: Sequence[str] | str = (),
+        recipe: str = "auto",
+        channels: Sequence[str] | None = None,
+        seed: int = 0,
+        settings: Mapping[str, object] | None = None,
+    ) -> dict[str, Any]:
+        """Train the target's model on its labels and those of `sources`, and return its card.
+
+        The model replaces the one before, and that one's predictions. If nothing it would learn from has
+        changed, the current model is kept.
+        """
+        from stance_core.models.model import train
+
+        sources = [sources] if isinstance(sources, str) else list(sources)
+        chosen = get_recipe(recipe, settings)
+        order = {
+            "recipe": recipe,
+            "settings": asdict(chosen),
+            "sources": [self.target(name).name for name in sources],
+            "asked_channels": list(channels or []),
+            "seed": seed,
+        }
+        card = self.model_card(target)
+        if card and not card["stale"] and card["order"] == order:
+            return card
+        evidence = self.evidence(target, sources)
+        task = self.task(target, sources, seed, chosen.unlabelled)
+        trained = train(chosen, task, self.features(), list(channels or []))
+        return self.adopt(target, task, trained, order, evidence)
+
+    def model_card(self, target: str) -> dict[str, Any] | None:
+        """What the target's model is and how good it is, or `None` if there is no model.
+
+        `stale` says that labels, edges or the target's wording have changed since it was trained.
+        """
+        about = self.target(target)
+        with self.store.read() as db:
+            current = models.current(db, about.id)
+            source_ids = scalar(db, "SELECT sources FROM models WHERE target_id = ?", about.id)
+            sources = [t.name for t in targets.all_targets(db) if t.id in (source_ids or ())]
+        if not current:
+            return None
+        model_id, card = current
+        stale = card["evidence"] != self.evidence(target, sources)
+        return card | {"id": model_id, "target": about.name, "sources": sources, "stale": stale}
+
+    def evaluate(self, file: str | os.PathLike[str] | pd.DataFrame, target: str) -> dict[str, Any]:
+        """Score the target's model on a held-out labelled file, of which nothing is stored.
+
+        `seen_in_training` counts its posts whose text or author the model learned from.
+        """
+        from stance_core.evaluation.held_out import evaluate
+
+        about, (_, model) = self.target(target), self.model(target)
+        rows = ingest.read_posts(file)
+        rows = rows[rows["stance"].isin(STANCES)]
+        if (named := rows["target"].dropna().unique()).size > 1:
+            rows = rows[rows["target"].isin([name for name in named if targets.same(name, about.name)])]
+        if rows.empty:
+            raise InputError(
+                f'The file has no labelled post about "{about.name}". '
+                + (f"Its targets: {', '.join(named)}." if len(named) else "It needs a stance column.")
+            )
+        with self.store.read() as db:
+            learned = posts.labelled(db, about)
+        return evaluate(model, rows.reset_index(drop=True), learned, self.features())
+
+    # The steps of `train`, for the verbs that train in other ways.
+
+    def features(self) -> "Features":
+        from stance_core.features.source import Features
+
+        def edges(relation: str) -> pd.DataFrame:
+            with self.store.read() as db:
+                return posts.edges(db, relation)
+
+        return Features(self.cache, edges)
+
+    def task(self, target: str, sources: Sequence[str] = (), seed: int = 0, unlabelled: int = 0) -> "Task":
+        """The target's labels, those of `sources`, and up to `unlabelled` of its other posts."""
+        from stance_core.models.task import Source, Task
+
+        about, others = self.target(target), [self.target(name) for name in sources]
+        if about in others:
+            raise InputError(f'"{about.name}" cannot be its own source: its labels are always used.')
+        with self.store.read() as db:
+            borrowed = tuple(Source(other.topic, posts.labelled(db, other)) for other in others)
+            own, pool = posts.labelled(db, about), posts.unlabelled(db, about, unlabelled, seed)
+        for other, source in zip(others, borrowed, strict=True):
+            if len(set(source.labelled["stance"]) & set(about.classes)) < 2:
+                raise NotReadyError(f'The source "{other.name}" needs labels of two classes to lend any.')
+        return Task(about.topic, about.classes, own, borrowed, pool, seed)
+
+    def evidence(self, target: str, sources: Sequence[str] = ()) -> str:
+        """A token that changes with the labels, edges and wording that a model would learn from."""
+        involved = [self.target(name) for name in (target, *sources)]
+        with self.store.read() as db:
+            return models.evidence(db, involved)
+
+    def adopt(
+        self, target: str, task: "Task", trained: "Trained", order: dict[str, Any], evidence: str
+    ) -> dict[str, Any]:
+        """Make `trained` the target's model. `order` says how it was made: at least `recipe` and `sources`."""
+        from stance_core.evaluation.held_out import cross_validated
+        from stance_core.models import scoring, storage
+
+        progress.report("Saving the model")
+        about, model_id = self.target(target), secrets.token_hex(8)
+        source_ids = [self.target(name).id for name in order["sources"]]
+        card = {
+            "recipe": order["recipe"],
+            "order": order,
+            "evidence": evidence,
+            "classes": list(task.classes),
+            "labels": len(task.labelled),
+            "channels": trained.model.fusion.weights,
+            "fusion": trained.model.fusion.method,
+            "quality": cross_validated(task, trained.held_out),
+        }
+        try:
+            # Written under the store's lock, or another process's sweep could take it for a leftover.
+            with self.store.write() as db:
+                storage.save(trained.model, models.folder(self.store, model_id))
+                models.make_current(db, about.id, model_id, source_ids, card)
+                if trained.held_out:
+                    rows = scoring.as_rows(task.labelled["id"], trained.held_out)
+                    models.add_predictions(db, about.id, model_id, rows)
+        finally:
+            models.sweep(self.store)
+        return card | {"id": model_id, "target": about.name, "sources": order["sources"], "stale": False}
+
+    def model(self, target: str) -> tuple[str, "Model"]:
+        """The target's model and its id."""
+        from stance_core.models import storage
+
+        about = self.target(target)
+        with self.store.read() as db:
+            if not (current := models.current(db, about.id)):
+                raise NotReadyError(
+                    f'"{about.name}" has no model yet. Train one on the Models page or with `stance train`.'
+                )
+            return current[0], storage.load(models.folder(self.store, current[0]))

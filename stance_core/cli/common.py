@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stance_core import progress
+from stance_core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +33,12 @@ WorkspaceOption = Annotated[
 ]
 TargetOption = Annotated[str, typer.Option("--target", help="The target's name.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+SettingsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Change a recipe's setting, such as encoder=NAME. Repeatable."
+    ),
+]
 
 
 def open_workspace(path: Path | None) -> "Workspace":
@@ -46,6 +53,12 @@ def print_table(table: "pd.DataFrame") -> None:
 
 def comma_list(text: str | None) -> list[str] | None:
     return None if text is None else [item.strip() for item in text.split(",") if item.strip()]
+
+
+def key_values(pairs: list[str] | None) -> dict[str, str]:
+    if wrong := [pair for pair in pairs or () if "=" not in pair]:
+        raise InputError(f'Expected KEY=VALUE; found "{wrong[0]}".')
+    return dict(pair.split("=", 1) for pair in pairs or ())
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from stance_core import progress
 from stance_core.errors import WorkspaceError
 from stance_core.features.cleaning import for_encoder
 
-GRAPHS = "graphs"
+GRAPHS, SCRATCH = "graphs", "scratch"
 _CHUNK = 256
 
 
@@ -48,7 +48,8 @@ def forget(folder: Path, texts: Iterable[str]) -> None:
     with _open(folder) as db:
         db.execute("PRAGMA secure_delete = ON")
         db.executemany("DELETE FROM vectors WHERE text = ?", ((_digest(for_encoder(t)),) for t in texts))
-    shutil.rmtree(folder / GRAPHS, ignore_errors=True)
+    for name in (GRAPHS, SCRATCH):
+        shutil.rmtree(folder / name, ignore_errors=True)
 
 
 def _keep(folder: Path, rows: Sequence[tuple[bytes, bytes, bytes]]) -> None:

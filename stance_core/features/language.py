@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import py3langid
@@ -19,14 +20,16 @@ _MARGIN = 15.0
 
 def detect(texts: Iterable[str]) -> list[str]:
     """Each text's ISO 639 code. Where the evidence is thin, English."""
-    return [_detect(_NOT_PROSE.sub("", core(text)).lower()) for text in texts]
+    return [_detect(text) for text in texts]
 
 
 def written_in(texts: Iterable[str], languages: Sequence[str]) -> np.ndarray:
     return np.isin(detect(texts), languages)
 
 
-def _detect(prose: str) -> str:
+@lru_cache(maxsize=10_000)
+def _detect(text: str) -> str:
+    prose = _NOT_PROSE.sub("", core(text)).lower()
     if len(_ENGLISH.intersection(prose.split())) >= 3:
         return "en"
     scores = dict(py3langid.rank(prose))

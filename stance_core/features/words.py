@@ -20,9 +20,8 @@ def bag_of_words(texts: Iterable[str]) -> sparse.csr_array:
     rows = [_columns(text) for text in texts]
     sizes = np.array([len(row) for row in rows])
     values = np.repeat(np.maximum(sizes, 1) ** -0.5, sizes).astype(np.float32)
-    columns = np.fromiter((column for row in rows for column in row), np.int32, len(values))
     starts = np.concatenate([[0], sizes.cumsum()]).astype(np.int32)
-    return sparse.csr_array((values, columns, starts), shape=(len(rows), WIDTH))
+    return sparse.csr_array((values, np.concatenate(rows), starts), shape=(len(rows), WIDTH))
 
 
 def column_of(word: str) -> int:
@@ -30,9 +29,11 @@ def column_of(word: str) -> int:
     return _hash(f"\0{word}")
 
 
-def _columns(text: str) -> set[int]:
+@lru_cache(maxsize=10_000)
+def _columns(text: str) -> np.ndarray:
     words = _TOKEN.findall(without_urls(text).lower().replace("’", "'"))
-    return {column_of(f"{a} {b}") for a, b in pairwise(words)}.union(*map(_word_columns, words))
+    columns = {column_of(f"{a} {b}") for a, b in pairwise(words)}.union(*map(_word_columns, words))
+    return np.fromiter(columns, np.int32, len(columns))
 
 
 # Spelling each distinct word once is what makes this several times faster than scikit-learn's analyser.

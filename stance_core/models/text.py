@@ -20,7 +20,7 @@ _PENALTY = {"states": 1.0, "words": 1.0}
 _OWN = {"states": Trust(2.5, 1.0), "words": Trust(2.0, 1.5)}
 _BORROWED = {"states": Trust(1.5, 0.7), "words": Trust(0.5, 0.7, may_invert=True)}
 _SELF_TAUGHT = Trust(1.0, 0.7)
-_POOL = 1000
+POOL = 1000
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def read_views(
 def learn_text(task: Task, features: Features, encoder: Checkpoint | None) -> Learned:
     """With no `encoder`, from the words alone."""
     classes, count = len(task.classes), len(task.labelled)
-    posts = pd.concat([task.labelled[["text"]], task.unlabelled[["text"]].head(max(0, _POOL - count))])
+    posts = pd.concat([task.labelled[["text"]], task.unlabelled[["text"]].head(max(0, POOL - count))])
     # With no post at all, the topic itself stands in to give the features their shape.
     views = read_views(
         posts if len(posts) else pd.DataFrame({"text": [task.topic]}), task.topic, encoder, features

@@ -1,5 +1,6 @@
 """Which model is current for each target, and its predictions."""
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -9,6 +10,7 @@ import pandas as pd
 
 from stance_core.errors import NotReadyError
 from stance_core.store.database import Connection, Store, scalar
+from stance_core.vocabulary import Target
 
 
 def folder(store: Store, model_id: str) -> Path:
@@ -19,6 +21,16 @@ def current(db: Connection, target_id: int) -> tuple[str, dict[str, Any]] | None
     """The id and the card of a target's model."""
     row = db.execute("SELECT id, card FROM models WHERE target_id = ?", [target_id]).fetchone()
     return (row[0], json.loads(row[1])) if row else None
+
+
+def evidence(db: Connection, involved: list[Target]) -> str:
+    """A digest of these targets' wording and labels, and of which edges there are."""
+    state = [db.execute("SELECT count(*), sum(import_id) FROM edges").fetchall()]
+    for target in sorted(involved, key=lambda target: target.id):
+        labels = """SELECT ?, ?, count(*), bit_xor(md5_number(post_id || stance))
+                    FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id) WHERE target_id = ?"""
+        state.append(db.execute(labels, [target.topic, target.two_classes, target.id]).fetchall())
+    return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
 
 def make_current(

@@ -20,8 +20,12 @@ def all_targets(db: Connection) -> list[Target]:
 
 
 def find(db: Connection, name: str) -> Target | None:
+    return next((target for target in all_targets(db) if same(target.name, name)), None)
+
+
+def same(name: str, other: str) -> bool:
     """Letter case, spacing, hyphens and underscores do not tell two targets apart."""
-    return next((target for target in all_targets(db) if _key(target.name) == _key(name)), None)
+    return _key(name) == _key(other)
 
 
 def get(db: Connection, name: str) -> Target:

@@ -33,6 +33,11 @@ class Recipe(ABC):
     channels: ClassVar[tuple[str, ...]] = ("text",)
     fusion: ClassVar[str] = "mean"
 
+    @property
+    def unlabelled(self) -> int:
+        """How many of the target's unlabelled posts it can use."""
+        return 0
+
     @abstractmethod
     def learn(self, channel: str, task: "Task", features: "Features") -> "Learned | None":
         """Train one channel. `None` if there is no data for it."""

@@ -7,7 +7,7 @@ from stance_core.models.channel import Learned
 from stance_core.models.network import learn_network
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
-from stance_core.models.text import learn_text
+from stance_core.models.text import POOL, learn_text
 from stance_core.vocabulary import CHANNELS
 
 
@@ -17,6 +17,10 @@ class Lexical(Recipe):
     fusion = "learned"
 
     graph: str = "spectral"
+
+    @property
+    def unlabelled(self) -> int:
+        return POOL
 
     def learn(self, channel: str, task: Task, features: Features) -> Learned | None:
         if channel == "text":

@@ -1,0 +1,112 @@
+"""Scoring a target's posts, and reading the results."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+from stance_core import progress
+from stance_core.api.models import ModelVerbs
+from stance_core.errors import InputError
+from stance_core.features.cache import SCRATCH
+from stance_core.store import models, posts
+from stance_core.vocabulary import STANCES
+
+ENGINES = ("local", "ray")
+ORDERS = {
+    "least sure": "greatest(p_favor, p_against, p_none), id",
+    "most sure": "greatest(p_favor, p_against, p_none) DESC, id",
+    "newest": "created_at DESC, id",
+}
+
+
+class PredictionVerbs(ModelVerbs):
+    def predict(self, target: str, engine: str = "local") -> int:
+        """Score the posts that the current model has not scored, in random order. Returns how many."""
+        from stance_core.models import scoring
+
+        if engine not in ENGINES:
+            raise InputError(f'No engine "{engine}". Choose from: {", ".join(ENGINES)}.')
+        about, (model_id, model) = self.target(target), self.model(target)
+        counts = self.counts(target)
+        done, total = 0, counts["posts"] - counts["scored"]
+        if not total:
+            return 0
+        (self.cache / SCRATCH).mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=self.cache / SCRATCH) as scratch:
+            file = Path(scratch) / "posts.parquet"
+            with self.store.read() as db:
+                posts.write_unscored(db, about, file)
+            progress.report("Scoring posts", done, total)
+            for rows in scoring.score_file(model, file, self.features()):
+                with self.store.write() as db:
+                    models.add_predictions(db, about.id, model_id, rows)
+                done += len(rows)
+                progress.report("Scoring posts", done, total)
+        return done
+
+    def train_and_predict(self, target: str, **options: Any) -> dict[str, Any]:
+        """`train`, then `predict`. Returns the model's card."""
+        card = self.train(target, **options)
+        self.predict(target)
+        return card
+
+    def counts(self, target: str) -> dict[str, int]:
+        """How many `posts` the target has, and how many of them are `labelled` and `scored`."""
+        row = self.store.query(
+            """SELECT count(*) AS posts, count(l.post_id) AS labelled, count(p.post_id) AS scored
+               FROM (FROM target_posts WHERE target_id = $1) m
+               LEFT JOIN (FROM agreed_labels WHERE target_id = $1) l USING (post_id)
+               LEFT JOIN (FROM predictions WHERE target_id = $1) p USING (post_id)""",
+            self.target(target).id,
+        )
+        return {str(name): int(count) for name, count in row.iloc[0].items()}
+
+    def predictions(
+        self,
+        target: str,
+        predicted: Sequence[str] = STANCES,
+        containing: str = "",
+        only_disagreeing: bool = False,
+        order: str = "least sure",
+        limit: int | None = None,
+    ) -> pd.DataFrame:
+        """Scored posts, with a column per channel: how far it leans, as P(favor) - P(against).
+
+        `only_disagreeing` keeps the posts whose prediction differs from their label.
+        """
+        if order not in ORDERS:
+            raise InputError(f'No order "{order}". Choose from: {", ".join(ORDERS)}.')
+        rows = self.store.query(
+            f"""SELECT id, author, created_at, text, stance, predicted, p_favor, p_against, p_none, parts
+                FROM stances
+                WHERE target_id = $1 AND list_contains($2::TEXT[], predicted)
+                  AND ($3 = '' OR contains(lower(text), lower($3)) OR author = $3)
+                  AND (NOT $4 OR stance <> predicted)
+                ORDER BY {ORDERS[order]} LIMIT $5""",
+            self.target(target).id,
+            list(predicted),
+            containing,
+            only_disagreeing,
+            limit,
+        )
+        return _with_leanings(rows)
+
+    def try_post(self, target: str, text: str, author: str | None = None) -> pd.DataFrame:
+        """The prediction for a typed post, as one row like those of `predictions`. It is not stored."""
+        from stance_core.models import scoring
+
+        post = pd.DataFrame({"id": [""], "author": [author], "text": [text]}, dtype="str")
+        scored = scoring.score(self.model(target)[1], post, self.features())
+        return _with_leanings(scored.drop(columns="id"))
+
+
+def _with_leanings(rows: pd.DataFrame) -> pd.DataFrame:
+    leanings = [
+        {f"{channel} leans": p[0] - p[1] for channel, p in json.loads(parts).items()}
+        for parts in rows["parts"].fillna("{}").tolist()
+    ]
+    return rows.drop(columns="parts").join(pd.DataFrame(leanings, index=rows.index))
