@@ -1,5 +1,117 @@
-from stance_core.api.base import Base
+"""Importing posts, edges, events and labels, and seeing what the workspace holds."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from stance_core import progress
+from stance_core.api.targets import TargetVerbs
+from stance_core.errors import InputError
+from stance_core.ingest.formats import Source, is_account_file, source_name
+from stance_core.ingest.report import ImportReport
+from stance_core.ingest.staging import stage
+from stance_core.ingest.table import Hints
+from stance_core.store import imports, targets
+from stance_core.store.scratch import scratch
 
 
-class DataVerbs(Base):
-    pass
+class DataVerbs(TargetVerbs):
+    def import_posts(
+        self,
+        *files: Source,
+        target: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        stances: Mapping[Any, str] | None = None,
+        synthetic: bool = False,
+        **hints: Any,
+    ) -> list[ImportReport]:
+        """Import files or DataFrames of posts, with their labels and the edges they reveal: all or nothing.
+
+        `target` names the target of every row. `columns` maps a role to a column, as in `{"text": "msg"}`.
+        `stances` maps a file's codes, as in `{"0": "against"}`. The other `hints`, which every import takes,
+        are `day_first`, `time_zone`, `encoding` and `no_header`.
+        """
+        return self._import(
+            "posts", files, synthetic, target=target, columns=columns, stances=stances, **hints
+        )
+
+    def import_edges(
+        self, *files: Source, relation: str | None = None, synthetic: bool = False, **hints: Any
+    ) -> list[ImportReport]:
+        """Import edges: the source follows, likes, retweets, quotes, mentions or replies to the target."""
+        return self._import("edges", files, synthetic, relation=relation, **hints)
+
+    def import_events(self, *files: Source, synthetic: bool = False, **hints: Any) -> list[ImportReport]:
+        """Import policy events: date, title and, if known, kind."""
+        return self._import("events", files, synthetic, **hints)
+
+    def import_labels(self, *files: Source, target: str | None = None, **hints: Any) -> list[ImportReport]:
+        """Import labels for posts already here: id, target, stance and, if known, coder, origin, labelled_at."""
+        return self._import("labels", files, False, target=target, **hints)
+
+    def imports(self) -> pd.DataFrame:
+        """One row per imported file, oldest first."""
+        return self.store.query(
+            """SELECT id, kind, name, report->>'format' AS format, (report->>'rows')::BIGINT AS rows,
+                      (report->>'added')::BIGINT AS added,
+                      (SELECT count(*) FROM skipped_rows WHERE import_id = id) AS skipped,
+                      date_trunc('second', imported_at) AS imported_at
+               FROM imports ORDER BY id"""
+        )
+
+    def import_report(self, import_id: int) -> ImportReport:
+        with self.store.read() as db:
+            if found := imports.report(db, int(import_id)):
+                return found
+        raise InputError(f"No import {import_id}. `stance imports` lists them.")
+
+    def skipped_rows(self, import_id: int) -> pd.DataFrame:
+        """The rows that an import left out: file, row, reason, content."""
+        return self.store.query(
+            "SELECT file, row, reason, content FROM skipped_rows WHERE import_id = ? ORDER BY file, row",
+            self.import_report(import_id).id,
+        )
+
+    def contents(self) -> dict[str, int]:
+        """How many posts, authors, labels, edges and events there are, and posts that no target takes."""
+        counts = self.store.query(
+            """SELECT count(*) AS posts, count(DISTINCT author) AS authors,
+                      (SELECT count(*) FROM agreed_labels) AS labels, (SELECT count(*) FROM edges) AS edges,
+                      (SELECT count(*) FROM events) AS events,
+                      count(*) - (SELECT count(DISTINCT post_id) FROM target_posts) AS without_target
+               FROM posts"""
+        )
+        return {str(name): int(count) for name, count in counts.iloc[0].items()}
+
+    def coverage(self) -> pd.DataFrame:
+        """For each relation: its edges, and the number and share of the posts' authors at either end of one."""
+        return self.store.query(
+            """WITH authors AS (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL),
+               reached AS (
+                   SELECT relation, count(DISTINCT author) AS authors
+                   FROM (SELECT relation, unnest([source, target]) AS author FROM edges)
+                   SEMI JOIN authors USING (author) GROUP BY 1)
+               SELECT relation, edges, coalesce(reached.authors, 0) AS authors,
+                      coalesce(reached.authors / (SELECT count(*) FROM authors), 0) AS share
+               FROM (SELECT relation, count(*) AS edges FROM edges GROUP BY 1)
+               LEFT JOIN reached USING (relation) ORDER BY share DESC, relation"""
+        )
+
+    def _import(
+        self, kind: str, files: Sequence[Source], synthetic: bool, **given: Any
+    ) -> list[ImportReport]:
+        hints = Hints.of(given)
+        files = [file for file in files if not is_account_file(source_name(file))]
+        if not files:
+            raise InputError(f"Name at least one file of {kind}.")
+        with scratch(self.path) as folder:
+            staged = [stage(file, kind, hints, folder) for file in files]
+            progress.report(f"Storing {kind}")
+            with self.store.write() as db:
+                reports = imports.add(db, staged, synthetic)
+                if kind in ("posts", "labels"):
+                    targets.refresh_posts(db)
+        if kind == "posts" and any(target.languages for target in self.targets()):
+            self.detect_languages()
+        return reports

@@ -1,0 +1,116 @@
+"""Creating, changing and removing targets."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+import pandas as pd
+
+from stance_core import progress
+from stance_core.api.base import Base
+from stance_core.errors import InputError
+from stance_core.store import languages, models, targets
+from stance_core.store.database import Connection, scalar
+from stance_core.vocabulary import Target
+
+_EDITABLE = [field.name for field in fields(Target) if field.name != "id"]
+_CHOICE_OF_POSTS = ("keywords", "languages", "takes_unassigned")
+
+
+class TargetVerbs(Base):
+    def add_target(self, name: str, /, **fields: Any) -> Target:
+        """Create a target with any of the fields of `Target`.
+
+        Without keywords it takes the posts that were imported under no target.
+        """
+        fields = _tidy(fields)
+        fields.setdefault("takes_unassigned", not fields.get("keywords"))
+        if fields.get("languages"):
+            self.detect_languages()
+        with self.store.write() as db:
+            return _change(db, targets.create(db, name), fields)
+
+    def edit_target(self, name: str, /, **changes: Any) -> Target:
+        """Change any of the fields of `Target`; `name=` renames it.
+
+        `keywords` is a list of groups, each a list or a comma-separated string. A post must match every group.
+        """
+        changes = _tidy(changes)
+        if changes.get("languages"):
+            self.detect_languages()
+        with self.store.write() as db:
+            return _change(db, targets.get(db, name), changes)
+
+    def remove_target(self, name: str) -> None:
+        """Remove a target with its labels, model and predictions. Its posts stay, under no target."""
+        with self.store.write() as db:
+            targets.delete(db, targets.get(db, name))
+        models.sweep(self.store)
+
+    def target_table(self) -> pd.DataFrame:
+        """Each target with its number of posts and labels."""
+        return self.store.query(
+            """SELECT name, description, if(two_classes, 2, 3) AS classes,
+                      (SELECT count(*) FROM target_posts WHERE target_id = id) AS posts,
+                      (SELECT count(*) FROM agreed_labels WHERE target_id = id) AS labels,
+                      array_to_string([array_to_string(g, ', ') FOR g IN keywords], ' AND ') AS keywords,
+                      array_to_string(languages, ', ') AS languages
+               FROM targets ORDER BY id"""
+        )
+
+    def keyword_matches(self, keywords: Sequence[str | Sequence[str]]) -> tuple[int, list[str]]:
+        """How many posts match every group of keywords, and a few of them."""
+        groups = _tidy({"keywords": keywords})["keywords"]
+        matches = " AND ".join(["regexp_matches(text, ?)"] * len(groups)) or "false"
+        with self.store.read() as db:
+            count, texts = db.execute(
+                f"SELECT count(*), arg_min(text, hash(id), 5) FROM posts WHERE {matches}",
+                [targets._pattern(group) for group in groups],
+            ).fetchall()[0]
+        return count, texts or []
+
+    def detect_languages(self) -> None:
+        """Find the language of each post whose file did not give it. Language filters need this."""
+        from stance_core.features.language import detect
+
+        with self.store.read() as db:
+            total = scalar(db, "SELECT count(*) FROM posts WHERE lang IS NULL")
+        for done in range(0, total, 20_000):
+            progress.report("Detecting languages", done, total)
+            with self.store.read() as db:
+                posts = languages.unknown(db, 20_000)
+            posts["lang"] = pd.array(detect(posts["text"]), "str")
+            with self.store.write() as db:
+                languages.record(db, posts)
+                if done + 20_000 >= total:
+                    targets.refresh_posts(db)
+
+
+def _change(db: Connection, target: Target, changes: dict[str, Any]) -> Target:
+    changed = replace(target, **changes)
+    targets.update(db, changed)
+    if any(getattr(changed, name) != getattr(target, name) for name in _CHOICE_OF_POSTS):
+        targets.refresh_posts(db)
+    return targets.get(db, changed.name)
+
+
+def _tidy(changes: dict[str, Any]) -> dict[str, Any]:
+    if unknown := changes.keys() - set(_EDITABLE):
+        raise InputError(f'A target has no field "{min(unknown)}". It has: {", ".join(_EDITABLE)}.')
+    changes = {name: value for name, value in changes.items() if value is not None}
+    if "keywords" in changes:
+        groups = [changes["keywords"]] if isinstance(changes["keywords"], str) else changes["keywords"]
+        changes["keywords"] = tuple(words for group in groups if (words := _items(group)))
+        if empty := [word for group in changes["keywords"] for word in group if not word.strip("*-_ ")]:
+            raise InputError(f'The keyword "{empty[0]}" would match every post. Use a word, as in lockdown*.')
+    if "languages" in changes:
+        changes["languages"] = tuple(code.lower() for code in _items(changes["languages"]))
+        if wrong := [code for code in changes["languages"] if not re.fullmatch("[a-z]{2,3}", code)]:
+            raise InputError(f'No language "{wrong[0]}". Use codes such as en, es or eu.')
+    return changes
+
+
+def _items(listed: str | Sequence[str]) -> tuple[str, ...]:
+    items = re.split("[,;]", listed) if isinstance(listed, str) else listed
+    return tuple(dict.fromkeys(item.strip() for item in items if item.strip()))

@@ -1,0 +1,160 @@
+"""Recognising what each column of a table holds from its name."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from stance_core.errors import InputError
+from stance_core.ingest.table import NothingToReadError
+
+
+def key(name: str) -> str:
+    """Letter case, spacing and punctuation do not tell two column names apart."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).lower())
+
+
+def find(columns: Iterable[str], names: str) -> str | None:
+    """The column that bears the earliest of the space-separated `names`."""
+    by_key = {key(column): column for column in reversed(list(columns))}
+    return next((by_key[key(name)] for name in names.split() if key(name) in by_key), None)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of table: the roles its columns play, each with the names it goes by, likeliest first."""
+
+    name: str
+    roles: Mapping[str, str]
+    required: tuple[str, ...]
+
+    def recognise(self, columns: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
+        """Each role's column. A choice by the user beats a name, and an empty choice leaves the role out."""
+        found = {role: _chosen(columns, name) for role, name in chosen.items() if name}
+        for role, names in self.roles.items():
+            if role not in chosen:
+                found[role] = find((column for column in columns if column not in found.values()), names)
+        return {role: column for role, column in found.items() if column}
+
+    def require(self, name: str, columns: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
+        """Like `recognise`, but the required roles and the user's choices must be there."""
+        if unknown := chosen.keys() - self.roles.keys():
+            raise InputError(f'No role "{min(unknown)}" in {self.name}. Use one of: {", ".join(self.roles)}.')
+        found = self.recognise(columns, chosen)
+        listed = ", ".join(column[:40] for column in columns[:30]) or "nothing"
+        for role, column in chosen.items():
+            if column and role not in found:
+                raise NothingToReadError(f'{name}: no column "{column}" for {role}. Found: {listed}.')
+        for role in self.required:
+            if role not in found:
+                unused = [column for column in columns if column not in found.values()]
+                example = unused[-1 if role == "text" else 0][:40] if unused else "NAME"
+                raise NothingToReadError(
+                    f"{name}: no {role} column. Found: {listed}. Name it with --column {role}={example}."
+                    + self._other_kind(columns)
+                )
+        return found
+
+    def likeness(self, row: Sequence[str], chosen: Mapping[str, str]) -> int:
+        """How many of a row's cells name a column that we know."""
+        return len(
+            {key(cell) for cell in row if len(cell) < 200}
+            & (self._keys | {*map(key, chosen.values())} - {""})
+        )
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return {key(name) for names in self.roles.values() for name in names.split()}
+
+    def _other_kind(self, columns: Sequence[str]) -> str:
+        for kind in KINDS.values():
+            if kind is not self and set(kind.required) <= kind.recognise(columns, {}).keys():
+                return f" It looks like a table of {kind.name}: import it as {kind.name}."
+        return ""
+
+
+def _chosen(columns: Sequence[str], name: str) -> str | None:
+    return name if name in columns else find(columns, key(name))
+
+
+# The columns that name the other end of an edge, by relation: as an account id, and as a handle.
+LINKS = {
+    "follows": (
+        "followee_id followed_id following_id friend_id",
+        "followee followed following friend follows",
+    ),
+    "likes": ("liked_user_id liked_id", "liked liked_user"),
+    "retweets": (
+        "retweeted_user_id retweet_user_id retweet_userid user_rt_id",
+        "retweeted_user retweeted_username retweet_screen_name retweet_of retweeted",
+    ),
+    "quotes": ("quoted_user_id", "quoted_user quoted_username quoted_screen_name quote_author quoted"),
+    "mentions": (
+        "mentioned_user_ids mentions_user_id",
+        "mentions mentioned mentioned_users entities.mentions",
+    ),
+    "replies": (
+        "in_reply_to_user_id_str in_reply_to_user_id reply_to_user_id",
+        "in_reply_to_screen_name in_reply_to_username reply_to_screen_name replied_user reply_to",
+    ),
+}
+HANDLES = "username screen_name user.screen_name author.username author.handle handle twitter_screen_name"
+
+_ID = "id_str post_id tweet_id status_id id uri message_id comment_id resource_id document_id"
+_DATE = (
+    "created_at timestamp created_utc datetime tweet_created_at created published_at published posted_at "
+    "post_date tweet_date date_created created_date creation_date created_time tweet_time date day time"
+)
+_STANCE = "stance stance_label label"
+
+POSTS = Kind(
+    "posts",
+    {
+        "text": "full_text text tweet tweet_text post_text body content raw_content hit_sentence message post "
+        "comment comment_text selftext tweets snippet sentence",
+        "id": _ID,
+        "author": f"author author_id user_id_str user_id author.did account_id {HANDLES} user account "
+        "influencer author_name poster",
+        "created_at": _DATE,
+        "target": "target stance_target",
+        "stance": _STANCE,
+        "lang": "lang language language_code",
+    },
+    ("text",),
+)
+EDGES = Kind(
+    "edges",
+    {
+        "source": "source source_id src from from_id from_node_id from_user source_user follower follower_id "
+        "node1 user1 retweeter sender user_id author_id user author",
+        "target": "target target_id dst destination to to_id to_node_id to_user target_user node2 user2 receiver "
+        + " ".join(name for names in LINKS.values() for name in names),
+        "relation": "relation relationship relation_type edge_type interaction kind",
+        "weight": "weight count frequency strength",
+    },
+    ("source", "target"),
+)
+EVENTS = Kind(
+    "events",
+    {
+        "date": "date event_date start_date start day when datetime timestamp",
+        "title": "title event event_name policy headline measure name label description text",
+        "kind": "kind type category",
+    },
+    ("date", "title"),
+)
+LABELS = Kind(
+    "labels",
+    {
+        "id": _ID,
+        "stance": _STANCE,
+        "target": "target stance_target",
+        "coder": "coder annotator rater labeller labeler",
+        "origin": "origin",
+        "labelled_at": "labelled_at labeled_at",
+        "text": "text tweet",
+    },
+    ("id", "stance"),
+)
+KINDS = {kind.name: kind for kind in (POSTS, EDGES, LABELS, EVENTS)}

@@ -1,0 +1,192 @@
+"""Dates and times, however they are spelled. Where a spelling is ambiguous the user is asked."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo, available_timezones
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from dateutil import parser
+
+from stance_core.errors import InputError
+from stance_core.ingest.table import Hints
+
+_ZONES = {
+    **{"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
+    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "HST": -10},
+    **{
+        "AKST": -9,
+        "AKDT": -8,
+        "MSK": 3,
+        "SAST": 2,
+        "WAT": 1,
+        "EAT": 3,
+        "PKT": 5,
+        "WIB": 7,
+        "SGT": 8,
+        "HKT": 8,
+    },
+    **{"JST": 9, "KST": 9, "AWST": 8, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "BRT": -3, "ART": -3},
+}
+_CLOCK_AND_ZONE = (
+    r"^(?P<date>.*?)(?:(?:T|,? +(?:AT +|- +)?)(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d(?:[.,]\d+)?))? *(?P<half>[AP]\.?M\.?)? *(?P<zone>.*))?$"
+)
+_NUMERIC = r"^(?P<first>\d\d?)[/.-] ?(?P<second>\d\d?)[/.-] ?(?P<year>\d{4}|\d\d)\b"
+_X_STYLE = r"^\w{3} (\w{3} +\d+) (\d\d:\d\d:\d\d) (\S+) (\d{4})$"  # Wed Apr 01 12:00:00 +0000 2020
+_ISO_WITH_ZONE = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6})?(Z|[+-]\d\d:?\d\d)"
+_EARLIEST, _LATEST = pd.Timestamp("1900-01-01"), pd.Timestamp("2200-01-01")
+
+
+@dataclass
+class Dates:
+    """Reads one column, a batch at a time. `whole` gives all of it, to settle the order of day and month."""
+
+    name: str
+    hints: Hints
+    whole: Callable[[], Iterator[pd.Series]]
+    saw_no_zone: bool = False
+    _day_first: bool | None = None
+
+    def moments(self, cells: pd.Series, offsets: pd.Series | None = None) -> pd.Series:
+        """In UTC; NaT where unreadable. A day with no time is put at noon, so it stays that day in most zones.
+
+        `offsets` stands in for zone abbreviations that mean different things in different countries.
+        """
+        if cells.str.fullmatch(f"({_ISO_WITH_ZONE})?").all():
+            try:
+                stamps = pa.array(cells.mask(cells == "")).cast(pa.timestamp("us", "UTC"))
+                return pd.Series(stamps.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False), cells.index)
+            except pa.ArrowInvalid:
+                pass
+        local, zone = self._split(cells)
+        hours = _offsets(zone, offsets)
+        unknown = hours.isna() & zone.str.fullmatch("[A-Z]{2,5}|[A-Z]+/[A-Z_]+")
+        if unknown.any() and not self.hints.time_zone:
+            raise InputError(
+                f'{self.name}, row {zone[unknown].index[0]}: the time zone "{zone[unknown].iloc[0]}" is not '
+                "one we can be sure of. Name it with --time-zone, as in --time-zone Asia/Kolkata."
+            )
+        moments = local - _span(hours * 3600)
+        if (naive := ((zone == "") | unknown) & local.notna()).any():
+            self.saw_no_zone = True
+            summer = np.ones(naive.sum(), bool)  # for the hour that happens twice
+            placed = local[naive].dt.tz_localize(self._zone(), ambiguous=summer, nonexistent="shift_forward")
+            moments[naive] = placed.dt.tz_convert(None)
+        return moments
+
+    def days(self, cells: pd.Series) -> pd.Series:
+        """The day as it is written, whatever the zone."""
+        return self._split(cells)[0].dt.normalize()
+
+    def _split(self, cells: pd.Series) -> tuple[pd.Series, pd.Series]:
+        """The time on the writer's clock, and the zone as written."""
+        tidy = cells.str.upper().str.replace("[\\s\u00a0\u202f]+", " ", regex=True)
+        parts = _extract(tidy.str.replace(_X_STYLE, r"\1 \4 \2 \3", regex=True), _CLOCK_AND_ZONE)
+        hour, minute, second = (
+            parts[name].str.replace(",", ".").replace("", default).astype("float64[pyarrow]").astype(float)
+            for name, default in (("hour", "12"), ("minute", "0"), ("second", "0"))
+        )
+        hour = hour.mask(parts["half"] != "", hour % 12 + 12 * parts["half"].str.startswith("P"))
+        seconds = (hour * 3600 + minute * 60 + second).where((hour <= 24) & (minute < 60) & (second < 61))
+
+        is_number = tidy.str.fullmatch(r"([0-9]{5}|[0-9]{9,19})(\.[0-9]+)?|[0-9]\.[0-9]+E\+1[0-9]")
+        written = parts["date"].mask(is_number, "")
+        codes, distinct = pd.factorize(written)
+        days = pd.DatetimeIndex([self._day(text) for text in distinct], dtype="datetime64[us]")[codes]
+        local = days + _span(seconds)
+        zone = parts["zone"]
+        if is_number.any():
+            numbers = tidy.where(is_number).astype(float)
+            local = local.mask(is_number, _from_numbers(numbers))
+            zone = zone.mask(numbers > 1e6, "Z")
+        return local.where(local.between(_EARLIEST, _LATEST)), zone
+
+    def _day(self, text: str) -> datetime | None:
+        try:
+            if match := re.fullmatch(r"(\d{4})(?:[/.-](\d\d?)[/.-](\d\d?)|(\d\d)(\d\d))Z?", text):
+                year, month, day = (int(group) for group in match.groups() if group)
+                return datetime(year, month, day)
+            if match := re.fullmatch(rf"{_NUMERIC}\.?", text):
+                first, second, year = map(int, match.groups())
+                day, month = (first, second) if first == second or self._is_day_first() else (second, first)
+                return datetime(year if year > 99 else year + (2000 if year < 69 else 1900), month, day)
+            if len(text) < 50 and re.search("[A-Z]{3}", text) and ":" not in text:
+                # dateutil fills in what is missing, so a date is whole only if two defaults give the same.
+                with warnings.catch_warnings(action="ignore"):
+                    one, other = (
+                        parser.parse(text, default=datetime(n, n, n), ignoretz=True) for n in (4, 8)
+                    )
+                return one if one == other else None
+        except (ValueError, OverflowError):
+            pass
+        return None
+
+    def _is_day_first(self) -> bool:
+        if self.hints.day_first is not None:
+            return self.hints.day_first
+        if self._day_first is None:
+            self._day_first = self._settle_order()
+        return self._day_first
+
+    def _settle_order(self) -> bool:
+        examples: dict[str, str] = {}
+        for cells in self.whole():
+            dated = cells[cells.str.match(_NUMERIC)]
+            first, second, _ = (part.astype(int) for _, part in _extract(dated, _NUMERIC).items())
+            day_first, month_first = (first > 12) & (second <= 12), (second > 12) & (first <= 12)
+            for order, rows in (("day", day_first), ("month", month_first), ("either", first != second)):
+                if rows.any():
+                    examples.setdefault(order, f'"{dated[rows].iloc[0]}" (row {dated[rows].index[0]})')
+        if "day" in examples and "month" in examples:
+            problem = f"{examples['day']} has the day first, but {examples['month']} the month"
+        elif "day" in examples or "month" in examples:
+            return "day" in examples
+        else:
+            problem = f"is {examples.get('either', 'a date')} day first or month first? No row settles it"
+        raise InputError(f"{self.name}: {problem}. Say which with --day-first or --month-first.")
+
+    def _zone(self) -> ZoneInfo:
+        name = self.hints.time_zone or "UTC"
+        if found := next((zone for zone in available_timezones() if zone.lower() == name.lower()), None):
+            return ZoneInfo(found)
+        raise InputError(f'No time zone "{name}". Use a name such as UTC or America/New_York.')
+
+
+def _offsets(zones: pd.Series, stated: pd.Series | None) -> pd.Series:
+    hours = zones.map({zone: _hours(zone) for zone in zones.unique()}).astype(float)
+    if stated is None:
+        return hours
+    # Daylight saving explains an hour's difference; more means another zone with the same letters.
+    other = _offsets(stated, None)
+    trusted = ((hours - other).abs() <= 1) | ~zones.str.fullmatch("[A-Z]{2,3}T") | (zones == "GMT")
+    return hours.where(trusted | other.isna(), other)
+
+
+def _hours(zone: str) -> float | None:
+    if match := re.match(r"(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?\b", zone):
+        return (int(match[2]) + int(match[3] or 0) / 60) * (1 if match[1] == "+" else -1)
+    return _ZONES.get(zone.strip("()"))
+
+
+def _extract(cells: pd.Series, pattern: str) -> pd.DataFrame:
+    """`Series.str.extract`, but in Arrow, which is ten times as fast."""
+    found = pc.extract_regex(pa.array(cells, pa.large_string()), pattern)
+    groups = {group.name: pd.array(pc.struct_field(found, group.name), "str") for group in found.type}
+    return pd.DataFrame(groups, index=cells.index).fillna("")
+
+
+def _from_numbers(numbers: pd.Series) -> pd.Series:
+    """Seconds, milli-, micro- or nanoseconds since 1970, or a spreadsheet's count of days."""
+    per_second = 1000.0 ** np.clip((np.log10(numbers.clip(lower=1)) - 8) // 3, 0, 3)
+    serial = ((numbers - 25_569 + 0.5 * (numbers % 1 == 0)) * 86_400).round()
+    return pd.Timestamp(0).as_unit("us") + _span((numbers / per_second).where(numbers > 1e6, serial))
+
+
+def _span(seconds: pd.Series) -> pd.Series:
+    return pd.Series((seconds * 1e6).round().to_numpy().astype("timedelta64[us]"), seconds.index)

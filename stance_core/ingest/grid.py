@@ -1,0 +1,125 @@
+"""Rows of cells, from delimited text or a sheet: finding the header, and squaring up the rows below it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from stance_core.errors import InputError
+from stance_core.ingest import limits
+from stance_core.ingest.columns import EDGES, Kind
+from stance_core.ingest.table import BATCH_BYTES, BATCH_ROWS, Batch, Broken, Hints, NothingToReadError, Table
+
+Row = list[str]
+TOP_ROWS = 60  # how far down a header is looked for
+
+_SENTIMENT140 = ["sentiment", "id", "created_at", "query", "author", "text"]
+
+
+def grid_table(
+    name: str, form: str, read: Callable[[list[Broken]], Iterator[Row]], kind: Kind, hints: Hints
+) -> Table:
+    """`read` yields every row, and for one that it cannot split adds to the list and yields no cells."""
+    top = [[cell.strip() for cell in row] for row in islice(read([]), TOP_ROWS)]
+    if not any(map(any, top)):
+        raise NothingToReadError(f"{name}: it is empty.")
+    if max(map(len, top)) > limits.COLUMNS:
+        raise InputError(f"{name}: over the limit of {limits.COLUMNS:,} columns.")
+    start, header = _header(top, kind, hints)
+    columns = unique_names(header)
+
+    def batches() -> Iterator[Batch]:
+        broken: list[Broken] = []
+        rows, first = islice(read(broken), start, None), start + 1
+        size = 100
+        while chunk := list(islice(rows, size)):
+            batch = _square(chunk, first, header, columns)
+            yield Batch(batch.cells, [row for row in broken if row.row > start] + batch.broken)
+            broken.clear()
+            first += len(chunk)
+            row_bytes = batch.cells.memory_usage().sum() / len(chunk) + 50 * len(columns)
+            size = int(min(max(BATCH_BYTES / row_bytes, 10), BATCH_ROWS, size * 30))
+
+    return Table(name, form, columns, batches)
+
+
+def unique_names(header: Sequence[str]) -> list[str]:
+    """A column with no name goes by its position, and so does the second of two with one name."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, 1):
+        name = cell.strip() or str(position)
+        while name in names:
+            name = f"{name} ({position})"
+        names[name] = None
+    return list(names)
+
+
+def _header(top: list[Row], kind: Kind, hints: Hints) -> tuple[int, Row]:
+    """The number of rows above the data, and the columns' names."""
+    filled = [n for n, row in enumerate(top) if any(row)]
+    body = [n for n in filled if not top[n][0].startswith(("#", "%"))] or filled
+    widths = Counter(len(top[n]) for n in reversed(body))
+    width = widths.most_common(1)[0][0]
+    first = next(n for n in body if len(top[n]) == width)
+
+    def merit(n: int) -> tuple[bool, int, bool]:
+        complete = set(kind.required) <= kind.recognise(top[n], hints.columns).keys()
+        return complete, kind.likeness(top[n], hints.columns), len(top[n]) >= width
+
+    if not hints.no_header:
+        best = max(filled, key=merit)
+        complete, likeness, _ = merit(best)
+        if complete or (likeness and best <= first) or likeness > 1:
+            return best + 1, top[best]
+    if (
+        width == 6
+        and top[first][0] in ("0", "2", "4")
+        and re.fullmatch(r"\w{3} \w{3} .* \d{4}", top[first][2])
+    ):
+        return first, _SENTIMENT140
+    if kind is EDGES and (hints.no_header or _is_edge(top[first], [top[n] for n in body if n > first])):
+        return first, ["source", "target", "weight" if width == 3 else "", *[""] * width][:width]
+    return (first, [""] * width) if hints.no_header else (first + 1, top[first])
+
+
+def _is_edge(row: Row, below: list[Row]) -> bool:
+    """Whether the first row of an edge list is an edge and not a header."""
+    ends = row[:2]
+    known = {cell for other in below for cell in other[:2]}
+    return all(end[-1:].isdigit() for end in ends) or bool(known.intersection(ends))
+
+
+def _square(rows: list[Row], first: int, header: Row, columns: list[str]) -> Batch:
+    """Pad short rows, set aside those with too many cells, and drop empty rows and repeats of the header."""
+    width, broken = len(columns), []
+    lengths = np.fromiter(map(len, rows), int, len(rows))
+    for n in np.flatnonzero(lengths != width).tolist():
+        row = rows[n]
+        if any(cell.strip() for cell in row[width:]):
+            reason = (
+                "more cells than the header has: a separator inside a value needs quotes around the value"
+            )
+            broken.append(Broken(first + n, reason, " | ".join(row)))
+            row = []
+        rows[n] = (row + [""] * width)[:width]
+    lists = pa.array(rows, pa.list_(pa.large_string(), width))
+    cells = pd.DataFrame(
+        {name: pd.array(pc.list_element(lists, n), "str") for n, name in enumerate(columns)},
+        index=pd.RangeIndex(first, first + len(rows)),
+    )
+    repeats = cells
+    for name, cell in zip(columns, header, strict=True):
+        repeats = repeats[repeats[name] == cell]
+    return Batch(without_empty_rows(cells.drop(repeats.index) if len(repeats) else cells), broken)
+
+
+def without_empty_rows(cells: pd.DataFrame) -> pd.DataFrame:
+    empty = cells
+    for name in cells.columns:
+        empty = empty[empty[name].str.strip() == ""]
+    return cells.drop(empty.index) if len(empty) else cells

@@ -1,0 +1,129 @@
+"""Posts, with their labels and the edges that they reveal."""
+
+import hashlib
+from collections import Counter
+
+import pandas as pd
+
+from stance_core.errors import InputError
+from stance_core.ingest import limits, links
+from stance_core.ingest.columns import HANDLES, POSTS, find, key
+from stance_core.ingest.reader import MISSING, ROUNDED, Reader, Rows, column, identifiers
+from stance_core.ingest.table import Hints, Table
+from stance_core.vocabulary import PROBABILITIES
+
+_NOBODY = ("[deleted]", "[removed]")
+_NOT_EXTRA = {"predicted", *PROBABILITIES, "timezone", *links.FLAGS.split()}
+
+
+class PostReader(Reader):
+    kind = POSTS
+
+    def __init__(self, table: Table, hints: Hints) -> None:
+        super().__init__(table, hints)
+        self._is_twarc_csv = any(
+            name.startswith(("__twarc", "referenced_tweets.")) for name in table.columns
+        ) or ({"author.username", "retweeted_user_id"} <= set(table.columns))
+        self._seen: Counter[int] = Counter()
+        self._kept = 0
+        self._any_date = False
+
+    def convert(self, cells: pd.DataFrame) -> Rows:
+        text = self._text(cells)
+        too_long = f"over the limit of {limits.POST_CHARACTERS:,} characters"
+        kept = self.sift(
+            cells, {"no text": text.str.strip() == "", too_long: text.str.len() > limits.POST_CHARACTERS}
+        )
+        if not kept.any():
+            return {}
+        cells, text = cells[kept], text[kept]
+        self.tally(
+            "{} posts hold \ufffd, the mark of a letter that could not be decoded.",
+            text.str.contains("\ufffd"),
+        )
+        posts = pd.DataFrame(
+            {
+                "place": pd.Series(range(self._kept, self._kept + len(cells)), cells.index),
+                "author": self._authors(cells),
+                "handle": identifiers(column(cells, find(cells.columns, HANDLES)))[0],
+                "created_at": self._times(cells),
+                "text": text,
+                "lang": self._languages(cells),
+                "target": self.targets(cells),
+                "stance": self.stances(cells),
+                "extra": self._extras(cells),
+            }
+        )
+        self._kept += len(posts)
+        posts["id"] = self._ids(cells, posts)
+        posts["is_retweet"], drawn = links.draw(
+            cells, posts, key(self.roles.get("author", "")).endswith(("id", "idstr"))
+        )
+        return {"posts": posts, "links": drawn}
+
+    def _text(self, cells: pd.DataFrame) -> pd.Series:
+        name = self.roles["text"]
+        text = cells[name] if name in cells.columns else column(cells, None)
+        if key(name) == "fulltext" and "text" not in self.hints.columns:  # filled only for long posts
+            text = text.mask(text == "", column(cells, find(cells.columns, "text")))
+        return text.str.replace("\\n", "\n") if self._is_twarc_csv else text
+
+    def _authors(self, cells: pd.DataFrame) -> pd.Series:
+        authors, rounded = identifiers(self.cell(cells, "author"))
+        self.tally(f"{{}} posts were left with no author, so as not to merge authors: {ROUNDED}.", rounded)
+        return authors.mask(rounded | authors.isin(_NOBODY), "")
+
+    def _times(self, cells: pd.DataFrame) -> pd.Series:
+        written = self.cell(cells, "created_at")
+        written = written.mask(written.str.lower().isin(MISSING), "")
+        if clock := find(cells.columns, "time"):
+            times = column(cells, clock)
+            apart = (written != "") & ~written.str.contains(r":|^\d{9}") & times.str.match(r"\d\d?:\d\d")
+            written = written.mask(apart, written + " " + times)
+        offsets = column(cells, zone) if (zone := find(cells.columns, "timezone")) else None
+        moments = self.dates("created_at").moments(written, offsets)
+        unread = moments.isna() & (written != "")
+        self._any_date |= moments.notna().any()
+        if unread.any() and not self._any_date:
+            raise InputError(
+                f'{self.table.name}, row {written[unread].index[0]}: "{written[unread].iloc[0][:60]}" is not a whole '
+                "date. Name another column with --column created_at=NAME, or none with --column created_at=."
+            )
+        self.tally(
+            "{} posts have a date that could not be read. They are kept, but off the timeline.", unread
+        )
+        return moments
+
+    def _languages(self, cells: pd.DataFrame) -> pd.Series:
+        """Two-letter codes. X's codes for "undetermined" and "only links" have three."""
+        codes = self.cell(cells, "lang").str.lower()
+        return codes.str[:2].where(codes.str.fullmatch("[a-z]{2}([-_].*)?"), "")
+
+    def _extras(self, cells: pd.DataFrame) -> pd.Series:
+        """Every other column, as a JSON object for each post."""
+        used = {*self.roles.values(), *_NOT_EXTRA, *links.link_columns(cells.columns)}
+        extra = cells[[name for name in cells.columns if name not in used and (cells[name] != "").any()]]
+        if extra.columns.empty:
+            return column(cells, None)
+        extra = extra.apply(lambda values: values.str.strip())
+        lines = extra.mask(extra == "").to_json(orient="records", lines=True, force_ascii=False)
+        return pd.Series(lines.split("\n")[:-1], cells.index, "str")
+
+    def _ids(self, cells: pd.DataFrame, posts: pd.DataFrame) -> pd.Series:
+        ids, rounded = identifiers(self.cell(cells, "id"))
+        self.tally(f"{{}} posts got new ids, so as not to merge posts that share one: {ROUNDED}.", rounded)
+        lacking = rounded | ids.str.lower().isin(MISSING)
+        if lacking.any():
+            rows = posts[lacking]
+            times = rows["created_at"].astype("int64").astype("str").where(rows["created_at"].notna(), "")
+            parts = (part.tolist() for part in (rows["author"], times, rows["text"], rows["target"]))
+            ids[lacking] = list(map(self._content_id, *parts))
+        return ids
+
+    def _content_id(self, author: str, time: str, text: str, target: str) -> str:
+        """The same in any file. Equal rows are one post only if they name an author and a time."""
+        digest = hashlib.blake2b(f"{author}\0{time}\0{text.strip()}".encode(), digest_size=8).hexdigest()
+        if author and time:
+            return digest
+        self._seen[twin := hash((digest, target))] += 1
+        return digest if self._seen[twin] == 1 else f"{digest}-{self._seen[twin]}"

@@ -1,0 +1,69 @@
+"""Reading a whole source, be it a DataFrame, a file, a workbook or an archive of many files."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from stance_core.ingest.edges import EdgeReader
+from stance_core.ingest.events import EventReader
+from stance_core.ingest.formats import Source, is_account_file, table_openers
+from stance_core.ingest.labels import LabelReader
+from stance_core.ingest.posts import PostReader
+from stance_core.ingest.reader import Reader
+from stance_core.ingest.table import Hints, NothingToReadError
+
+READERS = {reader.kind.name: reader for reader in (PostReader, EdgeReader, EventReader, LabelReader)}
+
+
+def readers(
+    source: Source, kind: str, hints: Hints, scratch: Path, passed_over: list[str]
+) -> Iterator[Reader]:
+    """A reader for each table of this kind in `source`. Why any other was not read goes into `passed_over`."""
+    reader_class, found = READERS[kind], False
+    for open_table in table_openers(source, reader_class.kind, hints, scratch):
+        try:
+            reader = reader_class(open_table(), hints)
+        except NothingToReadError as error:
+            if not is_account_file(str(error).partition(":")[0]):
+                passed_over.append(str(error))
+        else:
+            found = True
+            yield reader
+    if not found:
+        raise NothingToReadError(
+            " ".join(passed_over[:5]) or "account.js holds no posts or edges of its own."
+        )
+
+
+def read_posts(file: Source, target: str | None = None, **hints: Any) -> pd.DataFrame:
+    """The rows of a file of posts, stored nowhere: id, author, created_at (UTC), text, target, stance.
+
+    A missing value is NaN. A row that repeats another whole is dropped, and a different post with an id
+    already seen gets a suffix. `hints` are those of `Workspace.import_posts`.
+    """
+    columns = ["id", "author", "created_at", "text", "target", "stance"]
+    posts = _read(file, "posts", Hints.of({"target": target, **hints}), columns).drop_duplicates(
+        ignore_index=True
+    )
+    version = posts.groupby(["id", "author", "text"], sort=False).ngroup().groupby(posts["id"]).rank("dense")
+    posts["id"] = posts["id"].mask(version > 1, posts["id"] + "~" + version.astype(int).astype("str"))
+    return posts.replace({name: {"": None} for name in ("author", "target", "stance")}).astype(
+        dict.fromkeys(("author", "target", "stance"), "str")
+    )
+
+
+def read_edges(file: Source, relation: str | None = None, **hints: Any) -> pd.DataFrame:
+    """The rows of a file of edges, stored nowhere: source, target, relation, weight."""
+    return _read(
+        file, "edges", Hints.of({"relation": relation, **hints}), ["source", "target", "relation", "weight"]
+    )
+
+
+def _read(source: Source, kind: str, hints: Hints, columns: list[str]) -> pd.DataFrame:
+    with tempfile.TemporaryDirectory() as scratch:
+        found = readers(source, kind, hints, Path(scratch), [])
+        parts = [rows[kind][columns] for reader in found for rows in reader if kind in rows]
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns, dtype="str")

@@ -1,0 +1,163 @@
+"""JSON, as lines, as one array or as a script from an X archive, read a record at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import orjson
+import pandas as pd
+
+from stance_core.errors import InputError
+from stance_core.ingest import limits, platforms
+from stance_core.ingest.files import File
+from stance_core.ingest.platforms import Platform, Record
+from stance_core.ingest.sheets import as_text
+from stance_core.ingest.table import Batch, Broken, NothingToReadError, Table
+
+_START = re.compile(r"\s*(window\.YTD\.\w+\.part\d+\s*=\s*)?(?=\{\s*[\"}]|\[\s*[{\]]|\[\s*\[\s*\[)")
+_BETWEEN = re.compile(r"[\s,\[\]]*")
+_BATCH_RECORDS = 10_000
+
+
+def is_json(start: str) -> bool:
+    return bool(_START.match(start))
+
+
+def json_table(file: File, encoding: str, owner: str) -> Table:
+    """`owner` is the id of the account whose X archive this is, if it is one."""
+    top = [record for _, record in islice(records(file, encoding), 200) if isinstance(record, dict)]
+    platform = platforms.recognise(file.name, top, owner)
+
+    def batches() -> Iterator[Batch]:
+        rows: list[Record] = []
+        numbers: list[int] = []
+        broken: list[Broken] = []
+        for number, record in records(file, encoding):
+            found = _rows(platform, record)
+            if isinstance(found, str):
+                broken.append(Broken(number, found, record if isinstance(record, str) else repr(record)))
+            else:
+                rows += found
+                numbers += [number] * len(found)
+            if len(rows) + len(broken) >= _BATCH_RECORDS:
+                yield Batch(_cells(file, rows, numbers), broken)
+                rows, numbers, broken = [], [], []
+        yield Batch(_cells(file, rows, numbers), broken)
+
+    sample = [row for record in top if not isinstance(found := _rows(platform, record), str) for row in found]
+    if not sample:
+        raise NothingToReadError(f"{file.name}: no complete JSON record in it.")
+    return Table(
+        file.name, platform.name, list(dict.fromkeys(name for row in sample for name in row)), batches
+    )
+
+
+def records(file: File, encoding: str) -> Iterator[tuple[int, Any]]:
+    """Each value with its line or place. One that cannot be parsed comes as its own text."""
+    start = next(file.text(encoding), "").lstrip()
+    if not (start.startswith("{") and re.search(r"\}[ \t]*\r?\n\s*\{|^[^\n]{3,}\n\{", start)) or re.match(
+        r"\{\s*\n", start
+    ):
+        yield from enumerate(_document(file, encoding), 1)
+        return
+    for number, line in enumerate(file.lines(encoding), 1):
+        if not line.isspace():
+            yield number, _parse(file, line)
+
+
+def _parse(file: File, text: str) -> Any:
+    with suppress(orjson.JSONDecodeError):
+        return orjson.loads(text)
+    try:
+        return _repaired(_DECODER.raw_decode(text.strip())[0]) if text.count("}{") == 0 else text
+    except ValueError:
+        return text
+    except RecursionError:
+        raise _too_deep(file) from None
+
+
+# Python and pandas write NaN, and scrapers leave raw tabs in strings.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+
+
+def _repaired(value: Any) -> Any:
+    """Text cut in the middle of an emoji holds half a surrogate pair, which cannot be stored."""
+    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
+def _document(file: File, encoding: str) -> Iterator[Any]:
+    """The objects of an array, or objects one after another, without loading them all."""
+    pieces = file.text(encoding)
+    buffer = next(pieces, "")
+    if re.match(rf"(\s*\[){{{limits.NESTING}}}", buffer):
+        raise _too_deep(file)
+    at = match.end() if (match := _START.match(buffer)) else 0
+    while True:
+        at = match.end() if (match := _BETWEEN.match(buffer, at)) else at
+        try:
+            value, end = _DECODER.raw_decode(buffer, at)
+        except RecursionError:
+            raise _too_deep(file) from None
+        except ValueError as error:
+            more = "".join(islice(pieces, 1 + (len(buffer) - at) // limits.MB))
+            buffer, at = buffer[at:] + more, 0
+            if more and len(buffer) <= 2 * limits.LINE_BYTES:
+                continue
+            if more:
+                raise InputError(
+                    f"{file.name}: a JSON record is broken, or over the limit of {limits.LINE_BYTES // limits.MB} MB. "
+                    "Save it as JSON lines."
+                ) from error
+            if re.search(r"\}\s*\]\s*$", buffer):
+                raise InputError(
+                    f'{file.name}: broken JSON in the record that starts "{buffer[:60]}".'
+                ) from error
+            if buffer.strip("; \r\n"):
+                yield buffer
+            return
+        yield from _unwrapped(_repaired(value) if buffer.find("\\ud", at, end) >= 0 else value)
+        at = end
+
+
+def _unwrapped(value: Any) -> list[Any]:
+    """The records of a wrapper such as `{"posts": [...]}`. A page of the X API is left for its own reader."""
+    if isinstance(value, dict) and not {"includes", "text", "full_text", "id"} & value.keys():
+        lists = [inner for inner in value.values() if isinstance(inner, list) and inner]
+        if len(lists) == 1 and all(isinstance(item, dict) for item in lists[0]):
+            return lists[0]
+    return [value]
+
+
+def _too_deep(file: File) -> InputError:
+    return InputError(f"{file.name}: JSON nested deeper than the limit of about {limits.NESTING:,} levels.")
+
+
+def _rows(platform: Platform, record: Any) -> list[Record] | str:
+    """A record's rows, or the reason that it has none."""
+    if not isinstance(record, dict):
+        return "not a complete JSON record"
+    try:
+        return platform.rows(record) or "the record holds no post"
+    except (KeyError, TypeError, AttributeError, IndexError):
+        return f"not a post in the file's format, {platform.name}"
+
+
+def _cells(file: File, rows: list[Record], numbers: list[int]) -> pd.DataFrame:
+    names = dict.fromkeys(name for shape in dict.fromkeys(map(tuple, rows)) for name in shape)
+    if len(names) > limits.COLUMNS:
+        raise InputError(
+            f"{file.name}: over the limit of {limits.COLUMNS:,} columns. Save one record per post."
+        )
+    try:
+        cells = {
+            name: pd.array([v if type(v := row.get(name, "")) is str else as_text(v) for row in rows], "str")
+            for name in names
+        }
+    except orjson.JSONEncodeError as error:
+        raise InputError(
+            f"{file.name}: a JSON value is past the limits on nesting or on numbers ({error})."
+        ) from error
+    return pd.DataFrame(cells, index=pd.Index(numbers, dtype="int64"))

@@ -1,0 +1,98 @@
+"""A source read to the end and checked, waiting on disk for the store to take it in one transaction."""
+
+import hashlib
+import tempfile
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from stance_core.errors import InputError
+from stance_core.ingest.formats import Source, source_name
+from stance_core.ingest.reading import readers
+from stance_core.ingest.table import Hints
+
+_TYPES = {
+    "place": pa.int64(),
+    "row": pa.int64(),
+    "weight": pa.float32(),
+    "is_retweet": pa.bool_(),
+    **dict.fromkeys(("created_at", "labelled_at", "date"), pa.timestamp("us")),
+}
+_COLUMNS = {
+    "posts": "place id author handle created_at text lang is_retweet extra target stance",
+    "links": "place relation other by",
+    "edges": "source target relation weight",
+    "events": "date title kind",
+    "labels": "file row id text target stance coder origin labelled_at",
+    "skipped": "file row reason content",
+}
+_SCHEMAS = {
+    table: pa.schema((name, _TYPES.get(name, pa.large_string())) for name in names.split())
+    for table, names in _COLUMNS.items()
+}
+
+
+@dataclass
+class Staged:
+    """`folder` holds a Parquet file for each of `_COLUMNS`. Missing text is empty, not null."""
+
+    kind: str
+    name: str
+    digest: str
+    folder: Path
+    rows: int = 0
+    formats: list[str] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def tables(self) -> dict[str, Path]:
+        return {table: self.folder / f"{table}.parquet" for table in _COLUMNS}
+
+
+def stage(source: Source, kind: str, hints: Hints, scratch: Path) -> Staged:
+    staged = Staged(kind, source_name(source), "", Path(tempfile.mkdtemp(dir=scratch)))
+    passed_over: list[str] = []
+    reasons: Counter[str] = Counter()
+    with ExitStack() as stack:
+        writers = {
+            table: stack.enter_context(
+                pq.ParquetWriter(
+                    path, _SCHEMAS[table], compression="none", use_dictionary=False, write_statistics=False
+                )
+            )
+            for table, path in staged.tables().items()
+        }
+        for reader in readers(source, kind, hints, staged.folder, passed_over):
+            for rows in reader:
+                reasons.update(rows["skipped"]["reason"].value_counts().to_dict())
+                for table, frame in rows.items():
+                    if "place" in frame.columns:  # each table of a source counts its posts from zero
+                        frame["place"] += staged.rows
+                    if len(frame):
+                        writers[table].write_table(pa.Table.from_pandas(frame, _SCHEMAS[table], False))
+            staged.rows += reader.count
+            staged.formats.append(reader.table.format)
+            staged.columns = reader.roles | staged.columns
+            staged.notes += reader.notes()
+    if staged.rows == reasons.total():
+        why = "; ".join(f"{reason} ({count:,} rows)" for reason, count in reasons.most_common())
+        raise InputError(f"{staged.name}: no {kind} in it{f': {why}' if why else ''}. Nothing was imported.")
+    staged.notes += [f"Passed over {reason}" for reason in passed_over[:10]]
+    staged.digest = _digest(source, kind, hints)
+    return staged
+
+
+def _digest(source: Source, kind: str, hints: Hints) -> str:
+    """Equal for the same content read the same way."""
+    if isinstance(source, pd.DataFrame):
+        content = hashlib.sha256(source.to_csv(index=False).encode())
+    else:
+        with Path(source).expanduser().open("rb") as stream:
+            content = hashlib.file_digest(stream, "sha256")
+    content.update(repr((kind, asdict(hints))).encode())
+    return content.hexdigest()

@@ -1,0 +1,57 @@
+"""What every file becomes before its meaning is read: batches of text cells."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from stance_core.errors import InputError
+
+BATCH_ROWS = 50_000
+BATCH_BYTES = 16 << 20
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user tells us where a file does not speak for itself."""
+
+    target: str | None = None
+    relation: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # role: column, or "" for none
+    stances: Mapping[str, str] = field(default_factory=dict)  # code: stance, or "" for unlabelled
+    day_first: bool | None = None
+    time_zone: str | None = None  # of times that name none
+    encoding: str | None = None
+    no_header: bool = False
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Hints":
+        """From keyword arguments, where `None` means that the user did not say."""
+        return cls(**{name: value for name, value in given.items() if value is not None})
+
+
+class Broken(NamedTuple):
+    """A row that could not be split into cells."""
+
+    row: int
+    reason: str
+    content: str
+
+
+class Batch(NamedTuple):
+    cells: pd.DataFrame  # text, "" where empty; indexed by the row's number in its file
+    broken: list[Broken]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    format: str
+    columns: list[str]
+    batches: Callable[[], Iterator[Batch]]  # each call starts again from the top
+    notes: tuple[str, ...] = ()
+
+
+class NothingToReadError(InputError):
+    """A file or sheet holds something else. Inside an archive or a workbook it is passed over."""

@@ -1,0 +1,120 @@
+"""Removing an import or an author, with everything that was derived from it."""
+
+from dataclasses import dataclass
+
+from stance_core.errors import InputError
+from stance_core.store import imports, models, targets
+from stance_core.store.database import Connection, scalar
+
+
+@dataclass(frozen=True)
+class Removal:
+    """What went. `texts` lets the caller clear the caches too."""
+
+    texts: list[str]
+    labels: int
+    edges: int
+    models: list[str]  # the names of the targets that need training again
+
+    def __str__(self) -> str:
+        gone = f"Removed {len(self.texts):,} posts, {self.labels:,} labels and {self.edges:,} edges."
+        return f"{gone} Train again: {', '.join(self.models)}." if self.models else gone
+
+    __repr__ = __str__
+
+
+def remove_import(db: Connection, import_id: int) -> Removal:
+    """Its posts go too, unless another import of posts also holds them."""
+    imported = imports.report(db, import_id)
+    if not imported:
+        raise InputError(f"No import {import_id}. `stance imports` lists them.")
+    since = scalar(db, "SELECT imported_at FROM imports WHERE id = ?", import_id)
+    db.execute(
+        """CREATE TEMP TABLE doomed AS SELECT post_id FROM import_posts WHERE import_id = $1
+           EXCEPT SELECT post_id FROM import_posts JOIN imports ON id = import_id WHERE id <> $1 AND kind = 'posts'""",
+        [import_id],
+    )
+    removal = _remove(db, "import_id = $1", "import_id = $1", import_id, since)
+    for table in tables_with(db, "import_id"):
+        db.execute(f"DELETE FROM {table} WHERE import_id = ?", [import_id])
+    db.execute("DELETE FROM imports WHERE id = ?", [import_id])
+    targets.refresh_posts(db)
+    for target in targets.all_targets(db):
+        in_use = (
+            "SELECT 1 FROM target_posts WHERE target_id = $1 UNION SELECT 1 FROM labels WHERE target_id = $1"
+        )
+        if target.id in imported.new_targets and not scalar(db, in_use, target.id):
+            targets.delete(db, target)
+    return removal
+
+
+def remove_author(db: Connection, author: str) -> Removal:
+    """Their posts, others' retweets of them, and every edge from or to them. `author` may be a handle."""
+    name = author.strip().removeprefix("@")
+    db.execute(
+        """CREATE TEMP TABLE names AS
+           WITH own AS (
+               SELECT author, coalesce(extra->>'username', extra->>'screen_name', extra->>'"author.username"') AS handle
+               FROM posts
+           )
+           SELECT unnest([author, handle, lower(author), lower(handle)]) AS name FROM own
+           WHERE author = $1 OR (lower($1) IN (lower(author), lower(handle)) AND $1 NOT IN (SELECT author FROM own WHERE author = $1))
+           UNION SELECT $1""",
+        [name],
+    )
+    db.execute("DELETE FROM names WHERE name IS NULL")
+    db.execute(
+        r"""CREATE TEMP TABLE doomed AS SELECT id AS post_id FROM posts
+           WHERE author IN (FROM names) OR (is_retweet AND (
+               lower(regexp_extract(text, '^\s*RT @([\w.]+)', 1)) IN (SELECT lower(name) FROM names)
+               OR text IN (SELECT text FROM posts WHERE author IN (FROM names) AND NOT is_retweet)))"""
+    )
+    removal = _remove(
+        db,
+        "$1 IS NULL",
+        "$1 IN (source, target) OR source IN (FROM names) OR target IN (FROM names)",
+        name,
+        None,
+    )
+    if not (removal.texts or removal.edges):
+        raise InputError(f'No author "{name}" among the posts or the edges.')
+    db.execute("DELETE FROM skipped_rows WHERE EXISTS (FROM names WHERE contains(content, name))")
+    return removal
+
+
+def tables_with(db: Connection, column: str) -> list[str]:
+    found = db.execute(
+        """SELECT table_name FROM duckdb_columns() SEMI JOIN (FROM duckdb_tables() WHERE NOT temporary)
+           USING (table_oid) WHERE column_name = ?""",
+        [column],
+    )
+    return [table for (table,) in found.fetchall()]
+
+
+def _remove(db: Connection, labels: str, edges: str, value: object, since: object) -> Removal:
+    """Delete the posts in `doomed` and the labels and edges that meet these conditions on `value`.
+
+    Models trained after `since` on any of them go too, and so do the models that borrowed from those targets.
+    """
+    labels = f"({labels}) OR post_id IN (FROM doomed)"
+    touched = scalar(
+        db,
+        f"""SELECT coalesce(list(DISTINCT target_id), []) FROM (
+               SELECT target_id FROM labels WHERE {labels}
+               UNION SELECT target_id FROM target_posts SEMI JOIN doomed USING (post_id))""",
+        value,
+    )
+    label_count = scalar(db, f"DELETE FROM labels WHERE {labels}", value)
+    edge_count = scalar(db, f"DELETE FROM edges WHERE {edges}", value)
+    stale = db.execute(
+        """SELECT targets.id, name FROM models JOIN targets ON targets.id = target_id
+           WHERE coalesce(trained_at >= $1::TIMESTAMP, true)
+             AND ($2 OR list_has_any($3::INT[], list_append(sources, target_id)))""",
+        [since, edge_count > 0, touched],
+    ).fetchall()
+    models.forget(db, [target_id for target_id, _ in stale])
+    texts = db.sql("SELECT text FROM posts WHERE id IN (FROM doomed)").to_arrow_table()["text"].to_pylist()
+    for table in tables_with(db, "post_id"):
+        db.execute(f"DELETE FROM {table} WHERE post_id IN (FROM doomed)")
+    db.execute("DELETE FROM posts WHERE id IN (FROM doomed)")
+    return Removal(texts, label_count, edge_count, [name for _, name in stale])

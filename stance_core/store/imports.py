@@ -1,0 +1,138 @@
+"""Taking staged files into the workspace. The caller's transaction makes it all or nothing."""
+
+import glob
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from stance_core.ingest.report import ImportReport
+from stance_core.ingest.staging import Staged
+from stance_core.store import load_labels, load_posts, targets
+from stance_core.store.database import Connection, scalar
+
+TWO_CLASS_ROWS = 50
+
+
+def add(db: Connection, files: Sequence[Staged], synthetic: bool) -> list[ImportReport]:
+    labelled_before = [row[0] for row in db.execute("SELECT DISTINCT target_id FROM labels").fetchall()]
+    reports = [_repeat(db, staged) or _add_one(db, staged, synthetic) for staged in files]
+    if files[0].kind in ("posts", "labels"):
+        reports[-1].notes += _settle_classes(db, labelled_before)
+    for imported in reports:
+        db.execute(
+            "UPDATE imports SET report = ? WHERE id = ? AND report IS NULL",
+            [json.dumps(asdict(imported)), imported.id],
+        )
+    return reports
+
+
+def report(db: Connection, import_id: int) -> ImportReport | None:
+    stored = scalar(db, "SELECT report FROM imports WHERE id = ?", import_id)
+    return ImportReport(**json.loads(stored)) if stored else None
+
+
+def _repeat(db: Connection, staged: Staged) -> ImportReport | None:
+    """The same file again adds nothing, not even what has since been deleted from it on purpose."""
+    row = db.execute("SELECT id, name FROM imports WHERE digest = ?", [staged.digest]).fetchone()
+    if not row:
+        return None
+    repeat = _new_report(row[0], staged)
+    earlier = report(db, row[0]) or repeat
+    return replace(
+        repeat, skipped=earlier.skipped, notes=[f"Already imported as {row[1]}: nothing was added."]
+    )
+
+
+def _new_report(import_id: int, staged: Staged) -> ImportReport:
+    formats, notes = (list(dict.fromkeys(items)) for items in (staged.formats, staged.notes))
+    return ImportReport(
+        import_id, staged.kind, staged.name, ", ".join(formats), staged.columns, staged.rows, notes=notes
+    )
+
+
+def _add_one(db: Connection, staged: Staged, synthetic: bool) -> ImportReport:
+    import_id = scalar(
+        db,
+        "INSERT INTO imports (kind, name, digest, synthetic) VALUES (?, ?, ?, ?) RETURNING id",
+        *(staged.kind, staged.name, staged.digest, synthetic),
+    )
+    for table, path in staged.tables().items():
+        db.register(f"staged_{table}", db.read_parquet(glob.escape(str(path)), hive_partitioning=False))
+    db.execute("INSERT INTO skipped_rows SELECT ?, * FROM staged_skipped", [import_id])
+    imported = _new_report(import_id, staged)
+    if staged.kind in ("posts", "labels"):
+        imported.new_targets = _name_targets(db, f"staged_{staged.kind}")
+    loaders = {
+        "posts": load_posts.load,
+        "labels": load_labels.load,
+        "edges": _load_edges,
+        "events": _load_events,
+    }
+    loaders[staged.kind](db, imported)
+    reasons = "SELECT reason, count(*) FROM skipped_rows WHERE import_id = ? GROUP BY 1 ORDER BY 2 DESC, 1"
+    imported.skipped = dict(db.execute(reasons, [import_id]).fetchall())
+    return imported
+
+
+def _name_targets(db: Connection, staged_table: str) -> list[int]:
+    """Fill `staged_targets` with the id for each name in the file. Returns the ids of those it had to create."""
+    db.execute("CREATE OR REPLACE TEMP TABLE staged_targets (target TEXT, target_id INTEGER)")
+    known = {target.id for target in targets.all_targets(db)}
+    names = f"SELECT target FROM {staged_table} WHERE target <> '' GROUP BY 1 ORDER BY count(*) DESC, 1"
+    ids = set()
+    for (name,) in db.execute(names).fetchall():
+        target = targets.find(db, name) or targets.create(db, name)
+        db.execute("INSERT INTO staged_targets VALUES (?, ?)", [name, target.id])
+        ids.add(target.id)
+    return sorted(ids - known)
+
+
+def _load_edges(db: Connection, imported: ImportReport) -> None:
+    """An edge that a file repeats is one edge, with the weights added up."""
+    imported.added = scalar(
+        db,
+        "INSERT INTO edges SELECT ?, source, target, relation, sum(weight) FROM staged_edges GROUP BY 2, 3, 4",
+        imported.id,
+    )
+    authors, matched = db.execute(
+        """WITH authors AS (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL)
+           SELECT (SELECT count(*) FROM authors), count(DISTINCT author) FROM authors
+           JOIN (SELECT unnest([source, target]) AS author FROM staged_edges) USING (author)"""
+    ).fetchall()[0]
+    if authors:
+        imported.notes.append(coverage_note(matched, authors))
+
+
+def coverage_note(matched: int, authors: int) -> str:
+    note = f"The edges reach {matched:,} of the posts' {authors:,} authors ({matched / authors:.0%})."
+    if matched / authors < 0.05:
+        note += " Posts and edges must name accounts the same way: both by handle, or both by numeric id."
+    return note
+
+
+def _load_events(db: Connection, imported: ImportReport) -> None:
+    imported.added = scalar(
+        db,
+        """INSERT INTO events (date, title, kind, import_id)
+           SELECT date, title, min(kind), ? FROM (SELECT date::DATE AS date, title, kind FROM staged_events)
+           ANTI JOIN events USING (date, title) GROUP BY date, title""",
+        imported.id,
+    )
+
+
+def _settle_classes(db: Connection, labelled_before: list[int]) -> list[str]:
+    """A target's first labels make it two-class if they are many and hold no `none`. Any `none` undoes that."""
+    counts = "SELECT target_id, count(*), list(DISTINCT stance ORDER BY stance) FROM labels GROUP BY 1"
+    labels = {target_id: (count, stances) for target_id, count, stances in db.execute(counts).fetchall()}
+    just_got_none = "SELECT DISTINCT target_id FROM labels JOIN imports ON id = import_id WHERE report IS NULL AND stance = 'none'"
+    with_none = {target_id for (target_id,) in db.execute(just_got_none).fetchall()}
+    notes = []
+    for target in targets.all_targets(db):
+        count, stances = labels.get(target.id, (0, []))
+        if target.two_classes and target.id in with_none:
+            targets.update(db, replace(target, two_classes=False))
+            notes.append(f'"{target.name}" now has three classes, since some labels say none.')
+        elif target.id not in labelled_before and count >= TWO_CLASS_ROWS and stances == ["against", "favor"]:
+            targets.update(db, replace(target, two_classes=True))
+            notes.append(f'"{target.name}" has two classes, since no label says none.')
+    return notes

@@ -1,0 +1,14 @@
+"""Posts whose language is not known yet."""
+
+import pandas as pd
+
+from stance_core.store.database import Connection, frame
+
+
+def unknown(db: Connection, limit: int) -> pd.DataFrame:
+    return frame(db, "SELECT id, text FROM posts WHERE lang IS NULL LIMIT ?", limit)
+
+
+def record(db: Connection, detected: pd.DataFrame) -> None:
+    db.register("detected", detected[["id", "lang"]])
+    db.execute("UPDATE posts SET lang = detected.lang FROM detected WHERE posts.id = detected.id")

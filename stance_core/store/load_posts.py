@@ -1,0 +1,131 @@
+"""From `staged_posts` to posts, their labels and their edges, never merging two posts that share an id."""
+
+from stance_core.errors import InputError
+from stance_core.ingest.report import ImportReport
+from stance_core.store.database import Connection, scalar
+from stance_core.store.pseudonyms import PREFIX
+
+# `gist` is a text without the differences that exporting makes. A second post with a taken id is stored as
+# `id~1a2b3c4d`, and `stem` gives the id back. A platform's long id names one post whoever is said to write it.
+MACROS = r"""
+CREATE OR REPLACE TEMP MACRO gist(text) AS
+    md5_number(regexp_replace(nfc_normalize(text), '[\s\pC]+|&(amp|lt|gt);|[&<>]', '', 'g'));
+CREATE OR REPLACE TEMP MACRO stem(id) AS if(contains(id, '~'), regexp_replace(id, '~[0-9a-f]{8}$', ''), id);
+CREATE OR REPLACE TEMP MACRO is_long(id) AS regexp_full_match(id, '\d{15,}|at://.*') AND NOT ends_with(id, '000');
+"""
+
+_CONTESTED = """
+CREATE OR REPLACE TEMP TABLE contested AS
+SELECT place, id, author, created_at, gist(text) AS gist,
+       md5(concat_ws('|', gist, if(is_long(id), '', concat(author, '|', created_at)))) AS version
+FROM staged_posts
+WHERE id IN (SELECT id FROM staged_posts GROUP BY id HAVING count(*) > 1)
+   OR stem(id) IN (SELECT stem(id) FROM posts)
+"""
+
+_SETTLED = f"""
+CREATE OR REPLACE TEMP TABLE settled AS
+WITH held AS (
+    SELECT id, stem(id) AS stem, author, created_at, gist(text) AS gist
+    FROM posts WHERE stem(id) IN (SELECT stem(id) FROM contested)
+), same AS (
+    SELECT place, first(held.id ORDER BY held.id <> c.id, held.id) AS same_as
+    FROM contested c JOIN held ON held.stem = stem(c.id) AND held.gist = c.gist
+    WHERE is_long(c.id) OR (
+        coalesce(c.author IN ('', held.author) OR starts_with(c.author, '{PREFIX}'), true)
+        AND coalesce(abs(epoch(c.created_at - held.created_at)) < 60, true)
+    )
+    GROUP BY place
+), named AS (
+    SELECT place, same_as IS NULL AS is_unknown, c.id AS given, coalesce(same_as, if(
+        held.id IS NULL AND version = first(version) OVER (PARTITION BY c.id ORDER BY place),
+        c.id, stem(c.id) || '~' || version[:8]
+    )) AS id
+    FROM contested c LEFT JOIN same USING (place) LEFT JOIN held ON held.id = c.id
+)
+SELECT place, id, id <> given AS is_renamed,
+       is_unknown AND place = min(place) OVER (PARTITION BY id) AND id NOT IN (SELECT id FROM held) AS is_new
+FROM named
+"""
+
+_INCOMING = """
+CREATE OR REPLACE TEMP VIEW incoming AS
+SELECT p.* REPLACE (coalesce(s.id, p.id) AS id), coalesce(s.is_new, true) AS is_new, t.target_id
+FROM staged_posts p LEFT JOIN settled s USING (place) LEFT JOIN staged_targets t USING (target)
+"""
+
+# A handle stands for the author who goes by it in this file or in the workspace; failing that, for itself.
+_EDGES = """
+INSERT INTO edges
+WITH handles AS (
+    SELECT lower(handle) AS name, min(author) AS author FROM (
+        SELECT handle, author FROM staged_posts WHERE handle <> '' AND author <> ''
+        UNION SELECT author, author FROM posts WHERE author IS NOT NULL
+    ) GROUP BY 1
+), ends AS (
+    SELECT place, relation, other FROM staged_links WHERE "by" = 'account'
+    UNION ALL
+    SELECT place, relation, coalesce(author, lower(other))
+    FROM staged_links LEFT JOIN handles ON name = lower(other) WHERE "by" = 'handle'
+    UNION ALL
+    SELECT place, relation, author FROM staged_links JOIN posts ON id = other
+    WHERE "by" = 'post' AND author IS NOT NULL
+)
+SELECT ?, author, other, relation, count(DISTINCT id) FROM ends JOIN incoming USING (place)
+WHERE author <> other GROUP BY 2, 3, 4
+"""
+
+
+def load(db: Connection, imported: ImportReport) -> None:
+    if scalar(db, "SELECT 1 FROM staged_posts WHERE stance <> '' AND target = '' LIMIT 1"):
+        raise InputError(
+            f"{imported.name}: it has labels but does not say for which target. Name it with --target, "
+            "or leave the labels out with --column stance=."
+        )
+    for statement in (MACROS, _CONTESTED, _SETTLED, _INCOMING):
+        db.execute(statement)
+    imported.added = scalar(
+        db,
+        """INSERT INTO posts (id, author, created_at, text, lang, is_retweet, extra)
+           SELECT id, nullif(author, ''), created_at, text, nullif(lang, ''), is_retweet, nullif(extra, '')
+           FROM incoming WHERE is_new""",
+    )
+    if scalar(db, "SELECT 1 FROM settled WHERE NOT is_new LIMIT 1"):
+        _fill_gaps(db)
+    db.execute("INSERT INTO import_posts SELECT DISTINCT ?, id, target_id FROM incoming", [imported.id])
+    imported.labels = scalar(
+        db,
+        """INSERT INTO labels (target_id, post_id, stance, coder, origin, import_id)
+           SELECT DISTINCT target_id, id, stance, ?, 'file', ? FROM incoming WHERE stance <> ''""",
+        *(imported.name, imported.id),
+    )
+    if scalar(db, "SELECT 1 FROM staged_links LIMIT 1"):
+        imported.edges = scalar(db, _EDGES, imported.id)
+    imported.notes += _notes(db, imported.id)
+
+
+def _fill_gaps(db: Connection) -> None:
+    """A post that came first with no author or no date takes them from a later file."""
+    db.execute(
+        f"""UPDATE posts SET author = coalesce(posts.author, later.author),
+                            created_at = coalesce(posts.created_at, later.created_at)
+           FROM (SELECT id, min(author) FILTER (author <> '' AND NOT starts_with(author, '{PREFIX}')) AS author,
+                        min(created_at) AS created_at
+                 FROM incoming WHERE NOT is_new GROUP BY id) later
+           WHERE posts.id = later.id AND (posts.author IS NULL OR posts.created_at IS NULL)"""
+    )
+
+
+def _notes(db: Connection, import_id: int) -> list[str]:
+    renamed = scalar(db, "SELECT count(*) FROM settled WHERE is_renamed AND is_new")
+    disputed = scalar(
+        db,
+        """SELECT count(*) FROM (SELECT 1 FROM labels GROUP BY target_id, post_id
+           HAVING bool_or(import_id = ?) AND min(stance) <> max(stance) AND NOT bool_or(origin = 'settled'))""",
+        import_id,
+    )
+    counts = {
+        "posts share an id with a different post. All are kept; these have ~ and a code after the id.": renamed,
+        "posts now have labels that disagree. They count as unlabelled until settled on the Label page.": disputed,
+    }
+    return [f"{count:,} {note}" for note, count in counts.items() if count]

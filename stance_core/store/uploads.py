@@ -1,0 +1,55 @@
+"""Files uploaded in the app, kept inside the workspace until they are imported."""
+
+import re
+import shutil
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO
+
+_KEPT_SECONDS = 24 * 3600
+
+
+def keep(workspace: Path, batch: str, files: Iterable[tuple[str, IO[bytes]]]) -> list[Path]:
+    """Save each (name, content) in the folder of `batch`, unless it is there. No name can lead out of it."""
+    for old in (workspace / "uploads").glob("*"):
+        if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
+            shutil.rmtree(old, ignore_errors=True)
+    folder = _folder(workspace, batch)
+    folder.mkdir(parents=True, exist_ok=True)
+    paths: list[Path] = []
+    for name, content in files:
+        path = folder / safe_name(name)
+        if path in paths:
+            path = folder / f"{len(paths)} {path.name}"
+        if not path.exists():
+            content.seek(0)
+            with (folder / ".part").open("wb") as out:
+                shutil.copyfileobj(content, out)
+            (folder / ".part").replace(path)
+        paths.append(path)
+    return paths
+
+
+def paths_of(workspace: Path, batch: str) -> list[Path]:
+    return sorted(_folder(workspace, batch).glob("[!.]*"), key=lambda path: path.stat().st_mtime_ns)
+
+
+def discard(workspace: Path, batch: str) -> None:
+    shutil.rmtree(_folder(workspace, batch), ignore_errors=True)
+
+
+def clear(workspace: Path) -> None:
+    shutil.rmtree(workspace / "uploads", ignore_errors=True)
+
+
+def safe_name(name: str) -> str:
+    """One plain component of a path, on any system."""
+    last = re.split(r"[/\\]", name)[-1]
+    return (
+        re.sub(r'[\x00-\x1f<>:"|?*]', "_", last).encode()[-200:].decode(errors="ignore").strip(". ") or "file"
+    )
+
+
+def _folder(workspace: Path, batch: str) -> Path:
+    return workspace / "uploads" / safe_name(batch)
