@@ -1,3 +1,26 @@
-from stance_core.ui.frame import open_page
+import streamlit as st
 
-workspace = open_page("Models", "")
+from stance_core.ui.context import cached, choose_target
+from stance_core.ui.frame import open_page
+from stance_core.ui.models.predictions import browse_predictions, try_a_post
+from stance_core.ui.models.quality import show_quality
+from stance_core.ui.models.training import scoring_panel, training_form
+
+workspace = open_page(
+    "Models", "Train a model with few labels or none, see how good it is, and read its predictions."
+)
+target = choose_target(workspace)
+card = cached(workspace.model_card, target.name)
+
+training_form(workspace, target, card)
+if card:
+    scoring_panel(workspace, target, card)
+    views = {
+        "Quality": lambda: show_quality(card),
+        "Predictions": lambda: browse_predictions(workspace, target),
+        "Try a post": lambda: try_a_post(workspace, target),
+    }
+    for tab, show in zip(st.tabs(list(views), on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()

@@ -1,0 +1,140 @@
+"""Macro-F1 of `auto` and `lexical` on every corpus, as the mean of five seeds."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks import corpora
+from benchmarks.corpora import SEEDS, TWO_CLASSES
+from benchmarks.harness import CACHE, Benchmark
+from stance_core.evaluation.metrics import class_scores, confusion, macro_f1
+from stance_core.features.source import Features
+from stance_core.models.folds import assign_folds
+from stance_core.models.model import train
+from stance_core.models.recipes import get_recipe
+from stance_core.models.task import Source, Task
+from stance_core.vocabulary import STANCES
+
+FEATURES = Features(CACHE)
+
+
+def predict(recipe: str, task: Task, test: pd.DataFrame, features: Features = FEATURES) -> np.ndarray:
+    return train(get_recipe(recipe), task, features).model.predict(test, features).stances
+
+
+def drawn(
+    topic: str, rows: pd.DataFrame, labels: int, classes: tuple[str, ...], seed: int, *sources: Source
+) -> Task:
+    """A random `labels` of the training rows keep their label. The rest are the unlabelled pool."""
+    rows = rows.sample(frac=1, random_state=seed)
+    return Task(topic, classes, rows.iloc[:labels], sources, rows.iloc[labels:].drop(columns="stance"), seed)
+
+
+def mean_f1(recipe: str, tasks: list[Task], tests: corpora.ByTarget) -> float:
+    scores = [
+        macro_f1(tests[t.topic]["stance"], predict(recipe, t, tests[t.topic]), t.classes) for t in tasks
+    ]
+    return float(np.mean(scores))
+
+
+def pstance_unlabelled(folder: Path, recipe: str, seed: int) -> float:
+    tasks = [
+        drawn(name, rows, 0, TWO_CLASSES, seed) for name, rows in corpora.pstance(folder, "train").items()
+    ]
+    return mean_f1(recipe, tasks, corpora.pstance(folder, "test"))
+
+
+def pstance_pairs(shots: int, folder: Path, recipe: str, seed: int) -> float:
+    rows = corpora.pstance(folder, "train")
+    tasks = [
+        drawn(to, rows[to], shots, TWO_CLASSES, seed, Source(of, rows[of]))
+        for of, to in permutations(rows, 2)
+    ]
+    return mean_f1(recipe, tasks, corpora.pstance(folder, "test"))
+
+
+def covid(labels: int, folder: Path, recipe: str, seed: int) -> float:
+    tasks = [
+        drawn(name, rows, labels, STANCES, seed) for name, rows in corpora.covid(folder, "train").items()
+    ]
+    return mean_f1(recipe, tasks, corpora.covid(folder, "test"))
+
+
+def semeval(folder: Path, recipe: str, seed: int) -> float:
+    """The task's own measure: all targets pooled, the mean F1 of favor and against."""
+    tests, matrix = corpora.semeval(folder, "test"), np.zeros((3, 3))
+    for name, rows in corpora.semeval(folder, "train").items():
+        predicted = predict(recipe, Task(name, STANCES, rows, seed=seed), tests[name])
+        matrix += confusion(tests[name]["stance"], predicted, STANCES)
+    return float(class_scores(matrix)["f1"][:2].mean())
+
+
+def with_edges(folder: Path, corpus: str, edges: str, seed: int) -> Features:
+    """Shuffling deals the accounts' names out again, so the graph keeps its shape and loses its meaning."""
+    if edges == "none":
+        return FEATURES
+    table = corpora.edges(folder, corpus)
+    if edges == "shuffled":
+        for end in ("source", "target"):
+            names = table[end].unique()
+            table[end] = table[end].map(
+                dict(zip(names, np.random.default_rng(seed).permutation(names), strict=True))
+            )
+    return Features(CACHE, table)
+
+
+def twiusd(edges: str, folder: Path, recipe: str, seed: int) -> float:
+    rows, test = (corpora.twiusd(folder, split)["Joe Biden"] for split in ("train", "test"))
+    task = Task("Joe Biden", STANCES, rows, seed=seed)
+    return macro_f1(
+        test["stance"], predict(recipe, task, test, with_edges(folder, "twiusd", edges, seed)), STANCES
+    )
+
+
+def vaxxstance(edges: str, folder: Path, recipe: str, seed: int) -> float:
+    rows, features = corpora.vaxxstance(folder), with_edges(folder, "vaxxstance_basque", edges, seed)
+    folds, predicted = assign_folds(rows, seed), np.empty(len(rows), object)
+    for out in (folds == fold for fold in np.unique(folds)):
+        predicted[out] = predict(
+            recipe, Task("vaccines", STANCES, rows[~out], seed=seed), rows[out], features
+        )
+    return macro_f1(rows["stance"], predicted, STANCES)
+
+
+Case = Callable[[Path, str, int], float]
+
+
+def measure(bench: Benchmark, cases: dict[str, Case]) -> pd.DataFrame:
+    def cell(name: str, recipe: str) -> str:
+        scores = [
+            bench.once(f"{name} {recipe} {seed}", cases[name], bench.corpora, recipe, seed) for seed in SEEDS
+        ]
+        return f"{np.mean(scores):.3f} ± {np.std(scores, ddof=1):.3f}"
+
+    return pd.DataFrame(
+        {"case": name, "auto": cell(name, "auto"), "lexical": cell(name, "lexical")} for name in cases
+    )
+
+
+def text(bench: Benchmark) -> pd.DataFrame:
+    cases: dict[str, Case] = {
+        "P-Stance, no labels": pstance_unlabelled,
+        **{f"P-Stance, six pairs, {shots} shots": partial(pstance_pairs, shots) for shots in (0, 100, 400)},
+        **{f"COVID-19-Stance, {labels} labels": partial(covid, labels) for labels in (0, 100)},
+        "SemEval-2016 task A, all labels": semeval,
+    }
+    return measure(bench, cases)
+
+
+def networks(bench: Benchmark) -> pd.DataFrame:
+    corpus = {"TwiUSD Biden": twiusd, "VaxxStance Basque": vaxxstance}
+    edges = {"text alone": "none", "text + network": "real", "edges shuffled": "shuffled"}
+    return measure(bench, {f"{c}, {e}": partial(corpus[c], edges[e]) for c in corpus for e in edges})
+
+
+if __name__ == "__main__":
+    Benchmark("accuracy", __doc__).run(text, networks)

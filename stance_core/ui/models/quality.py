@@ -1,0 +1,45 @@
+"""How good the current model is."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from stance_core.charts.confusion import confusion_chart
+from stance_core.ui.context import next_step
+from stance_core.ui.text import plain
+
+
+def show_quality(card: dict[str, Any]) -> None:
+    borrowed = f", borrowing from {plain(', '.join(card['sources']))}" if card["sources"] else ""
+    st.write(f"The current model is `{card['recipe']}`, trained on {card['labels']:,} labels{borrowed}.")
+    if not (quality := card["quality"]):
+        if card["cross_validates"]:
+            next_step("Its quality is unknown until there are 10 imported or randomly drawn labels.", "label")
+        else:
+            next_step(
+                "This recipe is too slow to cross-validate. Measure it in an experiment.", "experiments"
+            )
+        return
+
+    scores, matrix = st.columns([3, 2], gap="large")
+    with scores:
+        with st.container(horizontal=True):
+            st.metric(
+                "Macro-F1", f"{quality['macro_f1']:.2f}", help="The mean of the classes' F1. 1 is perfect."
+            )
+            st.metric("90% interval", f"{quality['macro_f1_low']:.2f}–{quality['macro_f1_high']:.2f}")
+            st.metric("Accuracy", f"{quality['accuracy']:.0%}")
+        st.caption(
+            f"Cross-validated on {quality['n']:,} labels: each post is judged by a model that saw neither its "
+            "author nor its text. Posts picked for being hard are left out."
+        )
+        st.dataframe(pd.DataFrame.from_dict(quality["per_class"], orient="index").round(2))
+    matrix.plotly_chart(confusion_chart(quality["confusion"], quality["classes"]))
+
+    st.subheader("What each channel adds", anchor=False)
+    channels = pd.DataFrame.from_dict(quality["channels"], orient="index").assign(
+        weight=pd.Series(card["channels"])
+    )
+    st.dataframe(channels.rename(columns={"macro_f1": "macro-F1 alone", "n": "labels it covers"}).round(2))
+    st.caption("A channel that does not improve the held-out predictions gets no weight.")
