@@ -1,0 +1,26 @@
+-- Derived: the first posts of a fixed random order of each target's posts, and the posts labelled here.
+-- `said` is equal for repeated texts. `place` is the position in that order, if within it.
+CREATE TABLE queue (target_id INTEGER NOT NULL, post_id TEXT NOT NULL, said UBIGINT NOT NULL, place INTEGER);
+
+-- Derived: what the queue's own model makes of those posts. A labelled post holds its out-of-fold guess.
+-- `priority` orders the posts that are worth asking next, from 0.
+CREATE TABLE guesses (
+    target_id INTEGER NOT NULL,
+    post_id TEXT NOT NULL,
+    predicted TEXT NOT NULL,
+    p_favor FLOAT NOT NULL,
+    p_against FLOAT NOT NULL,
+    p_none FLOAT NOT NULL,
+    priority INTEGER
+);
+
+-- `drawn_from` is a digest of the posts that the queue was drawn from; `fit` describes its model.
+CREATE TABLE queue_states (target_id INTEGER PRIMARY KEY, drawn_from TEXT NOT NULL, fit JSON);
+
+CREATE TABLE skips (
+    target_id INTEGER NOT NULL,
+    post_id TEXT NOT NULL,
+    coder TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    skipped_at TIMESTAMP NOT NULL DEFAULT now()
+);
