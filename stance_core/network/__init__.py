@@ -1,1 +1,1 @@
-"""Communities and layout."""
+"""Communities, layout, and how ties follow stance."""
