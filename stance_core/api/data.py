@@ -9,10 +9,11 @@ from stance_core import progress
 from stance_core.api.targets import TargetVerbs
 from stance_core.errors import InputError
 from stance_core.ingest.formats import Source, is_account_file, source_name
+from stance_core.ingest.preview import Preview, preview
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import stage
 from stance_core.ingest.table import Hints
-from stance_core.store import imports, targets
+from stance_core.store import imports, uploads
 from stance_core.store.scratch import scratch
 
 
@@ -47,7 +48,7 @@ class DataVerbs(TargetVerbs):
         return self._import("events", files, synthetic, **hints)
 
     def import_labels(self, *files: Source, target: str | None = None, **hints: Any) -> list[ImportReport]:
-        """Import labels for posts already here: id, target, stance and, if known, coder, origin, labelled_at."""
+        """Import labels for posts already here: id, target, stance; optionally coder, origin, labelled_at."""
         return self._import("labels", files, False, target=target, **hints)
 
     def imports(self) -> pd.DataFrame:
@@ -85,7 +86,7 @@ class DataVerbs(TargetVerbs):
         return {str(name): int(count) for name, count in counts.iloc[0].items()}
 
     def coverage(self) -> pd.DataFrame:
-        """For each relation: its edges, and the number and share of the posts' authors at either end of one."""
+        """For each relation: its edges, and the number and share of the posts' authors that they reach."""
         return self.store.query(
             """WITH authors AS (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL),
                reached AS (
@@ -98,20 +99,35 @@ class DataVerbs(TargetVerbs):
                LEFT JOIN reached USING (relation) ORDER BY share DESC, relation"""
         )
 
-    def _import(
-        self, kind: str, files: Sequence[Source], synthetic: bool, **given: Any
-    ) -> list[ImportReport]:
-        hints = Hints.of(given)
-        files = [file for file in files if not is_account_file(source_name(file))]
-        if not files:
-            raise InputError(f"Name at least one file of {kind}.")
+    def preview(self, file: Source, kind: str | None = None, **hints: Any) -> Preview:
+        """How the start of a file would be read. Without `kind`, its columns say what it holds."""
         with scratch(self.path) as folder:
-            staged = [stage(file, kind, hints, folder) for file in files]
-            progress.report(f"Storing {kind}")
+            return preview(file, kind, Hints.of(hints), folder)
+
+    def import_upload(self, batch: str, plans: Mapping[str, Mapping[str, Any]]) -> list[ImportReport]:
+        """Import files uploaded in the app, then delete them. `plans` gives each one's `kind` and hints."""
+        jobs = []
+        for name, plan in plans.items():
+            hints = dict(plan)
+            jobs.append((uploads.path(self.path, batch, name), hints.pop("kind"), Hints.of(hints)))
+        reports = self._take(sorted(jobs, key=lambda job: job[1] != "posts"), synthetic=False)
+        uploads.discard(self.path, batch)
+        return reports
+
+    def _import(
+        self, kind: str, files: Sequence[Source], synthetic: bool, **hints: Any
+    ) -> list[ImportReport]:
+        return self._take([(file, kind, Hints.of(hints)) for file in files], synthetic)
+
+    def _take(self, jobs: Sequence[tuple[Source, str, Hints]], synthetic: bool) -> list[ImportReport]:
+        jobs = [job for job in jobs if not is_account_file(source_name(job[0]))]
+        if not jobs:
+            raise InputError("Name at least one file to import.")
+        with scratch(self.path) as folder:
+            staged = [stage(*job, folder) for job in jobs]
+            progress.report("Storing the rows")
             with self.store.write() as db:
                 reports = imports.add(db, staged, synthetic)
-                if kind in ("posts", "labels"):
-                    targets.refresh_posts(db)
-        if kind == "posts" and any(target.languages for target in self.targets()):
+        if any(target.languages for target in self.targets()):
             self.detect_languages()
         return reports

@@ -34,13 +34,17 @@ class TargetVerbs(Base):
     def edit_target(self, name: str, /, **changes: Any) -> Target:
         """Change any of the fields of `Target`; `name=` renames it.
 
-        `keywords` is a list of groups, each a list or a comma-separated string. A post must match every group.
+        `keywords` lists groups, each a list or a comma-separated string. A post must match every group.
         """
         changes = _tidy(changes)
         if changes.get("languages"):
             self.detect_languages()
         with self.store.write() as db:
             return _change(db, targets.get(db, name), changes)
+
+    def choose_languages(self, target: str, codes: str | Sequence[str]) -> Target:
+        """Narrow a target to posts in these languages. The first time, every post's language is detected."""
+        return self.edit_target(target, languages=codes)
 
     def remove_target(self, name: str) -> None:
         """Remove a target with its labels, model and predictions. Its posts stay, under no target."""
@@ -66,7 +70,7 @@ class TargetVerbs(Base):
         with self.store.read() as db:
             count, texts = db.execute(
                 f"SELECT count(*), arg_min(text, hash(id), 5) FROM posts WHERE {matches}",
-                [targets._pattern(group) for group in groups],
+                [targets.pattern(group) for group in groups],
             ).fetchall()[0]
         return count, texts or []
 

@@ -68,10 +68,17 @@ class Kind:
         return {key(name) for names in self.roles.values() for name in names.split()}
 
     def _other_kind(self, columns: Sequence[str]) -> str:
-        for kind in KINDS.values():
-            if kind is not self and set(kind.required) <= kind.recognise(columns, {}).keys():
-                return f" It looks like a table of {kind.name}: import it as {kind.name}."
+        other = likeliest_kind(columns)
+        if other and other.likeness(columns, {}) >= self.likeness(columns, {}) and other is not self:
+            return f" It looks like a table of {other.name}: import it as {other.name}."
         return ""
+
+
+def likeliest_kind(columns: Sequence[str]) -> Kind | None:
+    """Of the kinds whose required columns are all there, the one that explains the most columns."""
+    found = {kind.name: kind.recognise(columns, {}) for kind in KINDS.values()}
+    complete = [kind for kind in KINDS.values() if set(kind.required) <= found[kind.name].keys()]
+    return max(complete, key=lambda kind: len(found[kind.name]), default=None)
 
 
 def _chosen(columns: Sequence[str], name: str) -> str | None:
@@ -111,8 +118,8 @@ _STANCE = "stance stance_label label"
 POSTS = Kind(
     "posts",
     {
-        "text": "full_text text tweet tweet_text post_text body content raw_content hit_sentence message post "
-        "comment comment_text selftext tweets snippet sentence",
+        "text": "full_text text tweet tweet_text post_text body content raw_content hit_sentence "
+        "message post comment comment_text selftext tweets snippet sentence",
         "id": _ID,
         "author": f"author author_id user_id_str user_id author.did account_id {HANDLES} user account "
         "influencer author_name poster",
@@ -128,7 +135,7 @@ EDGES = Kind(
     {
         "source": "source source_id src from from_id from_node_id from_user source_user follower follower_id "
         "node1 user1 retweeter sender user_id author_id user author",
-        "target": "target target_id dst destination to to_id to_node_id to_user target_user node2 user2 receiver "
+        "target": "target target_id dst receiver to to_id to_node_id to_user target_user node2 user2 "
         + " ".join(name for names in LINKS.values() for name in names),
         "relation": "relation relationship relation_type edge_type interaction kind",
         "weight": "weight count frequency strength",

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from stance_core.errors import InputError
 from stance_core.ingest import limits
@@ -21,15 +22,25 @@ _FORMS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with ba
 
 def delimited_table(file: File, encoding: str, kind: Kind, hints: Hints) -> Table:
     csv.field_size_limit(limits.LINE_BYTES)
-    separator = _separator(list(islice(file.lines(encoding), 4 * TOP_ROWS)), kind, hints)
+    top = list(islice(file.lines(encoding), 4 * TOP_ROWS))
+    dialect = _Dialect.of(top, _separator(top, kind, hints))
     # Commas and semicolons turn up in any text, so files that use them quote. Many others never do.
-    quoted = separator in ",;" or (separator != " " and _uses_quotes(file, encoding, separator))
-    read = partial(_quoted_rows if quoted else _plain_rows, file, encoding, separator)
-    return grid_table(file.name, _FORMS.get(separator, "plain text"), read, kind, hints)
+    quoted = dialect.separator in ",;" or (dialect.separator != " " and _uses_quotes(file, encoding, dialect))
+    read = partial(_quoted_rows if quoted else _plain_rows, file, encoding, dialect)
+    return grid_table(file.name, _FORMS.get(dialect.separator, "plain text"), read, kind, hints)
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool) -> Iterator[Row]:
-    return csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=True)
+class _Dialect(NamedTuple):
+    separator: str
+    spaced: bool  # a space follows every separator, and is no part of the next cell
+
+    @classmethod
+    def of(cls, top: list[str], separator: str) -> "_Dialect":
+        spaced = [line.count(separator) == line.count(f"{separator} ") for line in top if separator in line]
+        return cls(separator, separator == " " or 2 * sum(spaced) > len(spaced))
+
+    def rows(self, lines: Iterable[str], strict: bool) -> Iterator[Row]:
+        return csv.reader(lines, delimiter=self.separator, strict=strict, skipinitialspace=self.spaced)
 
 
 def _separator(lines: list[str], kind: Kind, hints: Hints) -> str:
@@ -38,7 +49,7 @@ def _separator(lines: list[str], kind: Kind, hints: Hints) -> str:
     def merit(separator: str) -> tuple[int, int]:
         rows: list[Row] = []
         with suppress(csv.Error):
-            rows.extend(islice(_reader(lines, separator, strict=False), TOP_ROWS))
+            rows.extend(islice(_Dialect.of(lines, separator).rows(lines, strict=False), TOP_ROWS))
         if separator == " ":
             rows = [row for row in rows if row and not re.match("[#%]|.*[,;\t]", row[0])]
         headers = (row[: limits.COLUMNS] for row in rows if (len(row) > 1) != (separator == _ONE_COLUMN))
@@ -49,36 +60,35 @@ def _separator(lines: list[str], kind: Kind, hints: Hints) -> str:
     return max([_ONE_COLUMN, *_FORMS, *([" "] if kind is EDGES else [])], key=merit)
 
 
-def _uses_quotes(file: File, encoding: str, separator: str) -> bool:
+def _uses_quotes(file: File, encoding: str, dialect: _Dialect) -> bool:
     """Not if reading it so would meet a stray quote, or would swallow whole rows into one cell."""
     if not any('"' in piece for piece in file.text(encoding)):
         return False
     try:
         return not any(
-            "\n" in cell and cell.count(separator) >= max(len(row) - 1, 2 if len(row) != 2 else 1)
-            for row in _reader(file.lines(encoding), separator, strict=True)
+            "\n" in cell and cell.count(dialect.separator) >= max(len(row) - 1, 1)
+            for row in dialect.rows(file.lines(encoding), strict=True)
             for cell in row
         )
     except csv.Error:
         return False
 
 
-def _plain_rows(file: File, encoding: str, separator: str, _: list[Broken]) -> Iterator[Row]:
-    lines = file.lines(encoding)
-    if separator == " ":
-        return map(str.split, lines)
-    return (line.rstrip("\r\n").split(separator) for line in lines)
+def _plain_rows(file: File, encoding: str, dialect: _Dialect, _: list[Broken]) -> Iterator[Row]:
+    if dialect.separator == " ":
+        return map(str.split, file.lines(encoding))
+    return (line.rstrip("\r\n").split(dialect.separator) for line in file.lines(encoding))
 
 
-def _quoted_rows(file: File, encoding: str, separator: str, broken: list[Broken]) -> Iterator[Row]:
-    record: list[str] = []
+def _quoted_rows(file: File, encoding: str, dialect: _Dialect, broken: list[Broken]) -> Iterator[Row]:
+    record: list[str] = []  # the lines of the row being read
 
     def lines() -> Iterator[str]:
         for line in file.lines(encoding):
             record.append(line)
             yield line
 
-    reader, number = _reader(lines(), separator, strict=True), 0
+    reader, number = dialect.rows(lines(), strict=True), 0
     while True:
         try:
             for row in reader:
@@ -88,18 +98,14 @@ def _quoted_rows(file: File, encoding: str, separator: str, broken: list[Broken]
             return
         except csv.Error as error:
             number += 1
-            if "limit" in str(error):
+            if "limit" in str(error) or (len(record) > 1 and not re.search(r'" +([,;]|$)', record[-1])):
                 raise InputError(
-                    f"{file.name}, row {number}: a cell is over the limit of {limits.LINE_BYTES // limits.MB} MB."
-                ) from error
-            if len(record) > 1 and not re.search(f'" +({separator}|$)', record[-1].rstrip("\r\n")):
-                raise InputError(
-                    f"{file.name}, row {number}: a quote opens and does not close, which would swallow the rows "
-                    'after it. Close it, and write a quote inside a value as "".'
+                    f"{file.name}, row {number}: a quote opens and does not close, which would swallow "
+                    'the rows after it. Close it, and write a quote inside a value as "".'
                 ) from error
             if "end of data" in str(error):
-                broken.append(Broken(number, "the file ends inside a quoted value", record[0]))
+                broken.append(Broken(number, "a quote opens and the file ends before it closes", record[0]))
                 yield []
             else:
-                yield next(_reader(record, separator, strict=False))
+                yield next(dialect.rows(record, strict=False))
             record.clear()

@@ -1,5 +1,7 @@
 """What the readers of posts, edges, events and labels share."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import ClassVar
@@ -32,10 +34,11 @@ class StanceCodesError(InputError):
 
     def __init__(self, name: str, column: str, codes: list[str]) -> None:
         self.codes = codes
+        listed = ", ".join(code[:40] for code in codes[:10])
         super().__init__(
-            f'{name}: column "{column}" holds {", ".join(code[:40] for code in codes[:10])}, and data sets differ '
-            f"in what such codes mean. Say so for each, as in --stance {codes[0][:40]}=against (favor, against, "
-            "none, or nothing for unlabelled), or leave the column out with --column stance=."
+            f'{name}: column "{column}" holds {listed}, and data sets differ in what such codes mean. '
+            f"Say so for each, as in --stance {codes[0][:40]}=against (favor, against, none, or nothing for "
+            "unlabelled), or leave the column out with --column stance=."
         )
 
 
@@ -99,21 +102,26 @@ class Reader:
         return self._dates.setdefault(role, Dates(self.table.name, self.hints, whole))
 
     def targets(self, cells: pd.DataFrame) -> pd.Series:
+        """Each row's target, under the commonest of the spellings that differ only by a slip."""
         names = self.cell(cells, "target")
-        for name in names.unique():
-            if name:
-                self._targets.setdefault(key(name) or name, name)
+        spellings = {"": ""}
+        for name in filter(None, names.value_counts().index):
+            plain = re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name)).lower().rstrip(".")
+            spellings[name] = self._targets.setdefault(plain, name)
         if self.hints.target and len(self._targets) > 1:
             raise InputError(
                 f'{self.table.name}: its column "{self.roles["target"]}" holds several targets '
-                f"({', '.join(list(self._targets.values())[:10])}), whose labels --target would mix. Leave --target out."
+                f"({', '.join(list(self._targets.values())[:10])}), whose labels would be mixed. "
+                "Leave --target out."
             )
         if len(self._targets) > limits.TARGETS_PER_FILE:
             raise InputError(
-                f"{self.table.name}: over the limit of {limits.TARGETS_PER_FILE} targets in a file. If the column "
-                f'"{self.roles["target"]}" holds something else, leave it out with --column target=.'
+                f"{self.table.name}: over the limit of {limits.TARGETS_PER_FILE} targets in a file. "
+                f'If "{self.roles["target"]}" holds something else, leave it out with --column target=.'
             )
-        return pd.Series(self.hints.target, cells.index, "str") if self.hints.target else names
+        if self.hints.target:
+            return pd.Series(self.hints.target, cells.index, "str")
+        return names.replace({name: usual for name, usual in spellings.items() if name != usual})
 
     def stances(self, cells: pd.DataFrame) -> pd.Series:
         written = self.cell(cells, "stance")

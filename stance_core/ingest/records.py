@@ -17,8 +17,10 @@ from stance_core.ingest.platforms import Platform, Record
 from stance_core.ingest.sheets import as_text
 from stance_core.ingest.table import Batch, Broken, NothingToReadError, Table
 
-_START = re.compile(r"\s*(window\.YTD\.\w+\.part\d+\s*=\s*)?(?=\{\s*[\"}]|\[\s*[{\]]|\[\s*\[\s*\[)")
+_PREAMBLE = r"(?:\s*(?://|```).*\n){0,20}\s*(?:window\.YTD\.\w+\.part\d+\s*=\s*)?"
+_START = re.compile(_PREAMBLE + r"(?=\{\s*[\"}]|\[\s*[{\]]|\[\s*\[\s*\[)")
 _BETWEEN = re.compile(r"[\s,\[\]]*")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _BATCH_RECORDS = 10_000
 
 
@@ -57,22 +59,25 @@ def json_table(file: File, encoding: str, owner: str) -> Table:
 
 def records(file: File, encoding: str) -> Iterator[tuple[int, Any]]:
     """Each value with its line or place. One that cannot be parsed comes as its own text."""
-    start = next(file.text(encoding), "").lstrip()
-    if not (start.startswith("{") and re.search(r"\}[ \t]*\r?\n\s*\{|^[^\n]{3,}\n\{", start)) or re.match(
-        r"\{\s*\n", start
-    ):
+    if not _is_json_lines(file, encoding):
         yield from enumerate(_document(file, encoding), 1)
         return
     for number, line in enumerate(file.lines(encoding), 1):
-        if not line.isspace():
+        if not line.isspace() and not line.startswith(("//", "```")):
             yield number, _parse(file, line)
+
+
+def _is_json_lines(file: File, encoding: str) -> bool:
+    if not re.match(_PREAMBLE + r"\{[ \t]*[\"}]", next(file.text(encoding), "")):
+        return False
+    return sum(line.lstrip().startswith("{") for line in islice(file.lines(encoding), 30)) > 1
 
 
 def _parse(file: File, text: str) -> Any:
     with suppress(orjson.JSONDecodeError):
         return orjson.loads(text)
     try:
-        return _repaired(_DECODER.raw_decode(text.strip())[0]) if text.count("}{") == 0 else text
+        return _repaired(_DECODER.decode(text.rstrip().removesuffix(",")))
     except ValueError:
         return text
     except RecursionError:
@@ -104,21 +109,21 @@ def _document(file: File, encoding: str) -> Iterator[Any]:
         except ValueError as error:
             more = "".join(islice(pieces, 1 + (len(buffer) - at) // limits.MB))
             buffer, at = buffer[at:] + more, 0
-            if more and len(buffer) <= 2 * limits.LINE_BYTES:
+            if more and len(buffer) - len(more) <= limits.LINE_BYTES:
                 continue
             if more:
                 raise InputError(
-                    f"{file.name}: a JSON record is broken, or over the limit of {limits.LINE_BYTES // limits.MB} MB. "
-                    "Save it as JSON lines."
+                    f"{file.name}: a JSON record is broken, or over the limit of "
+                    f"{limits.LINE_BYTES // limits.MB} MB. Save it as JSON lines."
                 ) from error
             if re.search(r"\}\s*\]\s*$", buffer):
                 raise InputError(
                     f'{file.name}: broken JSON in the record that starts "{buffer[:60]}".'
                 ) from error
-            if buffer.strip("; \r\n"):
+            if buffer.strip(";` \r\n"):
                 yield buffer
             return
-        yield from _unwrapped(_repaired(value) if buffer.find("\\ud", at, end) >= 0 else value)
+        yield from _unwrapped(_repaired(value) if _SURROGATE.search(buffer, at, end) else value)
         at = end
 
 

@@ -81,7 +81,7 @@ def workbook_tables(file: File, kind: Kind, hints: Hints) -> list[Callable[[], T
 
     def table(title: str) -> Table:
         with _refusing(file, "workbook"):
-            sheet = workbook.get_sheet_by_name(title)
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
         name = f"{file.name}, sheet {title}" if len(workbook.sheet_names) > 1 else file.name
         return grid_table(name, "workbook", partial(_sheet_rows, sheet), kind, hints)
 

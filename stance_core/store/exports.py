@@ -26,14 +26,15 @@ WITH members AS (
     UNION SELECT target_id, post_id FROM agreed_labels WHERE $1 IS NULL
 )
 SELECT p.id, author, created_at::TIMESTAMPTZ AS created_at, text, name AS target, stance, predicted,
-       round(p_favor::DOUBLE, 6) AS p_favor, round(p_against::DOUBLE, 6) AS p_against, round(p_none::DOUBLE, 6) AS p_none
+       round(COLUMNS(['p_favor', 'p_against', 'p_none'])::DOUBLE, 6) AS '\\0'
 FROM posts p LEFT JOIN members m ON m.post_id = p.id LEFT JOIN targets t ON t.id = m.target_id
 LEFT JOIN agreed_labels l ON (l.target_id, l.post_id) = (m.target_id, m.post_id)
 LEFT JOIN predictions r ON (r.target_id, r.post_id) = (m.target_id, m.post_id)
 WHERE $1 IS NULL OR m.target_id = $1 ORDER BY m.target_id, p.rowid
 """
 LABELS = """
-SELECT post_id AS id, name AS target, stance, coder, origin, max(labelled_at)::TIMESTAMPTZ AS labelled_at, text
+SELECT post_id AS id, name AS target, stance, coder, origin,
+       max(labelled_at)::TIMESTAMPTZ AS labelled_at, text
 FROM labels JOIN targets t ON t.id = target_id JOIN posts p ON p.id = post_id
 WHERE $1 IS NULL OR target_id = $1 GROUP BY ALL ORDER BY ALL
 """
@@ -123,7 +124,9 @@ def _write_xlsx(batches: Batches, path: Path) -> None:
             for position, value in enumerate(row):
                 if isinstance(value, str) and len(value) > _CELL_CHARACTERS:
                     raise InputError(f"Post {row[0]} is too long for a cell. Export to .csv or .parquet.")
-                if isinstance(value, str):
+                if isinstance(value, str) and value.startswith("<r>"):  # xlsxwriter would take it for XML
+                    sheet.write_rich_string(number, position, "<", "r", value[2:])
+                elif isinstance(value, str):
                     sheet.write_string(number, position, value)
                 elif pd.notna(value):
                     sheet.write_number(number, position, value)

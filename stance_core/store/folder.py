@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import tempfile
 import zipfile
 import zlib
 from contextlib import suppress
@@ -11,12 +12,23 @@ import duckdb
 
 from stance_core import progress
 from stance_core.errors import InputError, WorkspaceError
+from stance_core.locations import workspaces_home
 from stance_core.store.database import FILE_NAME, Store
 from stance_core.store.exports import replacing
 from stance_core.store.scratch import scratch
 
 _OURS = (FILE_NAME, f"{FILE_NAME}.wal", "workspace.lock", "models", "cache", "jobs", "scratch", "uploads")
 _IN_A_BACKUP = re.compile(rf"{re.escape(FILE_NAME)}|models(/\w[\w.-]*)+")
+
+
+def new_folder(name: str) -> Path:
+    """Where the app puts a new workspace called `name`, which can lead nowhere else."""
+    name = name.strip()
+    if not re.fullmatch(r"\w[\w ()'-]{0,59}", name):
+        raise InputError("Name a workspace with up to 60 letters, digits, spaces and hyphens.")
+    if (workspaces_home() / name).exists():
+        raise InputError(f'There is already a workspace "{name}".')
+    return workspaces_home() / name
 
 
 def rewrite(store: Store) -> None:
@@ -43,18 +55,21 @@ def restore(file: Path, destination: Path) -> None:
     """Never over a workspace that holds data. The database is moved in last, so a crash leaves no half."""
     if (destination / FILE_NAME).exists() and _holds_data(Store(destination)):
         raise InputError(f"{destination} already holds a workspace with data. Restore into a new folder.")
-    destination.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with scratch(destination) as folder:
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".restoring-", dir=destination.parent) as temporary:
+        folder = Path(temporary)
         _unpack(file, folder)
         try:
             restored = Store(folder)
+        except WorkspaceError as error:
+            raise InputError(str(error).replace(str(folder), file.name)) from error
         except (duckdb.Error, TypeError) as error:
             raise InputError(f"{file.name}: its database is not a workspace.") from error
-        if (folder / "models").is_dir():
-            shutil.copytree(folder / "models", destination / "models", dirs_exist_ok=True)
         with Store(destination).locked():
+            if (folder / "models").is_dir():
+                shutil.copytree(folder / "models", destination / "models", dirs_exist_ok=True)
             (destination / f"{FILE_NAME}.wal").unlink(missing_ok=True)
-            restored.file.replace(destination / FILE_NAME)
+            shutil.move(restored.file, destination / FILE_NAME)
 
 
 def delete(store: Store) -> None:

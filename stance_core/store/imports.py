@@ -12,12 +12,15 @@ from stance_core.store.database import Connection, scalar
 
 TWO_CLASS_ROWS = 50
 
+_JUST_ADDED = "import_id IN (SELECT id FROM imports WHERE report IS NULL)"
+
 
 def add(db: Connection, files: Sequence[Staged], synthetic: bool) -> list[ImportReport]:
     labelled_before = [row[0] for row in db.execute("SELECT DISTINCT target_id FROM labels").fetchall()]
     reports = [_repeat(db, staged) or _add_one(db, staged, synthetic) for staged in files]
-    if files[0].kind in ("posts", "labels"):
-        reports[-1].notes += _settle_classes(db, labelled_before)
+    if with_labels := [imported for imported in reports if imported.kind in ("posts", "labels")]:
+        with_labels[-1].notes += _settle_classes(db, labelled_before) + _disputes(db)
+        targets.refresh_posts(db)
     for imported in reports:
         db.execute(
             "UPDATE imports SET report = ? WHERE id = ? AND report IS NULL",
@@ -62,6 +65,8 @@ def _add_one(db: Connection, staged: Staged, synthetic: bool) -> ImportReport:
     imported = _new_report(import_id, staged)
     if staged.kind in ("posts", "labels"):
         imported.new_targets = _name_targets(db, f"staged_{staged.kind}")
+    if staged.kind == "labels":
+        targets.refresh_posts(db)  # for the posts of an earlier file in this transaction
     loaders = {
         "posts": load_posts.load,
         "labels": load_labels.load,
@@ -75,7 +80,7 @@ def _add_one(db: Connection, staged: Staged, synthetic: bool) -> ImportReport:
 
 
 def _name_targets(db: Connection, staged_table: str) -> list[int]:
-    """Fill `staged_targets` with the id for each name in the file. Returns the ids of those it had to create."""
+    """Fill `staged_targets` with the id for each name in the file. Returns those it had to create."""
     db.execute("CREATE OR REPLACE TEMP TABLE staged_targets (target TEXT, target_id INTEGER)")
     known = {target.id for target in targets.all_targets(db)}
     names = f"SELECT target FROM {staged_table} WHERE target <> '' GROUP BY 1 ORDER BY count(*) DESC, 1"
@@ -91,7 +96,8 @@ def _load_edges(db: Connection, imported: ImportReport) -> None:
     """An edge that a file repeats is one edge, with the weights added up."""
     imported.added = scalar(
         db,
-        "INSERT INTO edges SELECT ?, source, target, relation, sum(weight) FROM staged_edges GROUP BY 2, 3, 4",
+        """INSERT INTO edges SELECT ?, source, target, relation, sum(weight)
+           FROM staged_edges GROUP BY source, target, relation""",
         imported.id,
     )
     authors, matched = db.execute(
@@ -100,10 +106,10 @@ def _load_edges(db: Connection, imported: ImportReport) -> None:
            JOIN (SELECT unnest([source, target]) AS author FROM staged_edges) USING (author)"""
     ).fetchall()[0]
     if authors:
-        imported.notes.append(coverage_note(matched, authors))
+        imported.notes.append(_coverage_note(matched, authors))
 
 
-def coverage_note(matched: int, authors: int) -> str:
+def _coverage_note(matched: int, authors: int) -> str:
     note = f"The edges reach {matched:,} of the posts' {authors:,} authors ({matched / authors:.0%})."
     if matched / authors < 0.05:
         note += " Posts and edges must name accounts the same way: both by handle, or both by numeric id."
@@ -121,18 +127,31 @@ def _load_events(db: Connection, imported: ImportReport) -> None:
 
 
 def _settle_classes(db: Connection, labelled_before: list[int]) -> list[str]:
-    """A target's first labels make it two-class if they are many and hold no `none`. Any `none` undoes that."""
-    counts = "SELECT target_id, count(*), list(DISTINCT stance ORDER BY stance) FROM labels GROUP BY 1"
-    labels = {target_id: (count, stances) for target_id, count, stances in db.execute(counts).fetchall()}
-    just_got_none = "SELECT DISTINCT target_id FROM labels JOIN imports ON id = import_id WHERE report IS NULL AND stance = 'none'"
-    with_none = {target_id for (target_id,) in db.execute(just_got_none).fetchall()}
+    """A target's first labels make it two-class if they are many and lack `none`. Any `none` undoes that."""
+    counts = (
+        f"SELECT target_id, count(*), list(DISTINCT stance ORDER BY stance) FROM labels WHERE {_JUST_ADDED}"
+    )
+    rows = db.execute(f"{counts} GROUP BY 1").fetchall()
+    labels = {target_id: (count, stances) for target_id, count, stances in rows}
     notes = []
     for target in targets.all_targets(db):
         count, stances = labels.get(target.id, (0, []))
-        if target.two_classes and target.id in with_none:
+        if target.two_classes and "none" in stances:
             targets.update(db, replace(target, two_classes=False))
             notes.append(f'"{target.name}" now has three classes, since some labels say none.')
         elif target.id not in labelled_before and count >= TWO_CLASS_ROWS and stances == ["against", "favor"]:
             targets.update(db, replace(target, two_classes=True))
             notes.append(f'"{target.name}" has two classes, since no label says none.')
     return notes
+
+
+def _disputes(db: Connection) -> list[str]:
+    count = scalar(
+        db,
+        f"""SELECT count(*) FROM (SELECT DISTINCT target_id, post_id FROM labels WHERE {_JUST_ADDED})
+            ANTI JOIN agreed_labels USING (target_id, post_id)""",
+    )
+    note = (
+        f"Posts whose labels now disagree, and count for nothing until settled on the Label page: {count:,}."
+    )
+    return [note] if count else []

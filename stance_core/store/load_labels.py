@@ -10,15 +10,18 @@ _MATCHED = """
 CREATE OR REPLACE TEMP TABLE matched AS
 WITH given AS (SELECT *, row_number() OVER () AS place FROM staged_labels JOIN staged_targets USING (target)),
 candidates AS (
-    SELECT place, p.id AS post_id,
-           if(g.text <> '' AND gist(g.text) = gist(p.text), 4 + (p.id = g.id)::INT, 0)
-           + 2 * (m.post_id IS NOT NULL)::INT + 8 * (p.id = g.id AND g.id <> stem(g.id) AND g.text = '')::INT AS fit
+    SELECT place, p.id AS post_id, CASE
+        WHEN g.text <> '' AND gist(g.text) = gist(p.text) THEN 3 + (p.id = g.id)::INT
+        WHEN p.id = g.id AND g.id <> stem(g.id) THEN 2
+        ELSE (m.post_id IS NOT NULL)::INT
+    END AS fit
     FROM given g JOIN posts p ON stem(p.id) = stem(g.id)
     LEFT JOIN target_posts m ON m.post_id = p.id AND m.target_id = g.target_id
     QUALIFY fit = max(fit) OVER (PARTITION BY place)
 )
 SELECT * EXCLUDE (text) FROM given
-LEFT JOIN (SELECT place, min(post_id) AS post_id, count(*) AS choices FROM candidates GROUP BY 1) USING (place)
+LEFT JOIN (SELECT place, min(post_id) AS post_id, count(*) AS choices FROM candidates GROUP BY 1)
+USING (place)
 """
 
 
@@ -31,7 +34,7 @@ def load(db: Connection, imported: ImportReport) -> None:
     db.execute(
         """INSERT INTO skipped_rows
            SELECT ?, file, row,
-                  if(choices > 1, 'several posts came with this id: add a text column', 'no post has this id'),
+                  if(choices > 1, 'several posts have this id: add a text column', 'no post has this id'),
                   concat_ws(' | ', id, target, stance)
            FROM matched WHERE choices IS DISTINCT FROM 1""",
         [imported.id],

@@ -6,12 +6,14 @@ from stance_core.store.database import Connection, scalar
 from stance_core.store.pseudonyms import PREFIX
 
 # `gist` is a text without the differences that exporting makes. A second post with a taken id is stored as
-# `id~1a2b3c4d`, and `stem` gives the id back. A platform's long id names one post whoever is said to write it.
+# `id~1a2b3c4d`, and `stem` gives the id back. A platform's long id names one post however its author is
+# keyed, unless it ends in the zeros that a spreadsheet's rounding leaves.
 MACROS = r"""
 CREATE OR REPLACE TEMP MACRO gist(text) AS
     md5_number(regexp_replace(nfc_normalize(text), '[\s\pC]+|&(amp|lt|gt);|[&<>]', '', 'g'));
 CREATE OR REPLACE TEMP MACRO stem(id) AS if(contains(id, '~'), regexp_replace(id, '~[0-9a-f]{8}$', ''), id);
-CREATE OR REPLACE TEMP MACRO is_long(id) AS regexp_full_match(id, '\d{15,}|at://.*') AND NOT ends_with(id, '000');
+CREATE OR REPLACE TEMP MACRO is_long(id) AS
+    regexp_full_match(id, '\d{15,}|at://.*') AND NOT ends_with(id, '000');
 """
 
 _CONTESTED = """
@@ -101,7 +103,8 @@ def load(db: Connection, imported: ImportReport) -> None:
     )
     if scalar(db, "SELECT 1 FROM staged_links LIMIT 1"):
         imported.edges = scalar(db, _EDGES, imported.id)
-    imported.notes += _notes(db, imported.id)
+    if renamed := scalar(db, "SELECT count(*) FROM settled WHERE is_renamed AND is_new"):
+        imported.notes.append(f"Posts kept with ~ and a code after an id that another post has: {renamed:,}.")
 
 
 def _fill_gaps(db: Connection) -> None:
@@ -109,23 +112,8 @@ def _fill_gaps(db: Connection) -> None:
     db.execute(
         f"""UPDATE posts SET author = coalesce(posts.author, later.author),
                             created_at = coalesce(posts.created_at, later.created_at)
-           FROM (SELECT id, min(author) FILTER (author <> '' AND NOT starts_with(author, '{PREFIX}')) AS author,
-                        min(created_at) AS created_at
+           FROM (SELECT id, min(created_at) AS created_at,
+                        min(author) FILTER (author <> '' AND NOT starts_with(author, '{PREFIX}')) AS author
                  FROM incoming WHERE NOT is_new GROUP BY id) later
            WHERE posts.id = later.id AND (posts.author IS NULL OR posts.created_at IS NULL)"""
     )
-
-
-def _notes(db: Connection, import_id: int) -> list[str]:
-    renamed = scalar(db, "SELECT count(*) FROM settled WHERE is_renamed AND is_new")
-    disputed = scalar(
-        db,
-        """SELECT count(*) FROM (SELECT 1 FROM labels GROUP BY target_id, post_id
-           HAVING bool_or(import_id = ?) AND min(stance) <> max(stance) AND NOT bool_or(origin = 'settled'))""",
-        import_id,
-    )
-    counts = {
-        "posts share an id with a different post. All are kept; these have ~ and a code after the id.": renamed,
-        "posts now have labels that disagree. They count as unlabelled until settled on the Label page.": disputed,
-    }
-    return [f"{count:,} {note}" for note, count in counts.items() if count]

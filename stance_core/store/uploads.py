@@ -19,20 +19,20 @@ def keep(workspace: Path, batch: str, files: Iterable[tuple[str, IO[bytes]]]) ->
     folder.mkdir(parents=True, exist_ok=True)
     paths: list[Path] = []
     for name, content in files:
-        path = folder / safe_name(name)
-        if path in paths:
-            path = folder / f"{len(paths)} {path.name}"
-        if not path.exists():
+        kept = path(workspace, batch, name)
+        if kept in paths:
+            kept = path(workspace, batch, f"{kept.stem[:40]} ({len(paths)}){kept.suffix[:10]}")
+        if not kept.exists():
             content.seek(0)
             with (folder / ".part").open("wb") as out:
                 shutil.copyfileobj(content, out)
-            (folder / ".part").replace(path)
-        paths.append(path)
+            (folder / ".part").replace(kept)
+        paths.append(kept)
     return paths
 
 
-def paths_of(workspace: Path, batch: str) -> list[Path]:
-    return sorted(_folder(workspace, batch).glob("[!.]*"), key=lambda path: path.stat().st_mtime_ns)
+def path(workspace: Path, batch: str, name: str) -> Path:
+    return _folder(workspace, batch) / safe_name(name)
 
 
 def discard(workspace: Path, batch: str) -> None:

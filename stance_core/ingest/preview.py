@@ -1,0 +1,94 @@
+"""How the start of a file would be read, and what the user must still say."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from stance_core.errors import InputError
+from stance_core.ingest.columns import EDGES, KINDS, Kind, likeliest_kind
+from stance_core.ingest.formats import Source, table_openers
+from stance_core.ingest.reader import StanceCodesError
+from stance_core.ingest.reading import READERS
+from stance_core.ingest.table import Hints, NothingToReadError, Table
+
+_ROWS_CHECKED, _ROWS_SHOWN = 20_000, 50
+_SHOWN = {
+    "posts": ["created_at", "author", "text", "target", "stance", "id"],
+    "edges": ["source", "target", "relation", "weight"],
+    "events": ["date", "title", "kind"],
+    "labels": ["id", "target", "stance", "coder"],
+}
+
+
+@dataclass
+class Preview:
+    kind: str
+    format: str = ""
+    columns: list[str] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+    rows: pd.DataFrame = field(default_factory=pd.DataFrame)  # as read; after a problem, as in the file
+    targets: list[str] = field(default_factory=list)
+    codes: list[str] = field(default_factory=list)  # in the stance column, of unknown meaning
+    notes: list[str] = field(default_factory=list)
+    problem: str = ""
+
+
+def preview(source: Source, kind: str | None, hints: Hints, scratch: Path) -> Preview:
+    result = Preview(kind or "posts")
+    try:
+        result.kind = kind or _guess_kind(source, hints, scratch)
+        table = _first_table(source, KINDS[result.kind], hints, scratch)
+        result.format, result.columns = table.format, table.columns
+        result.roles = KINDS[result.kind].recognise(table.columns, hints.columns)
+        if first := next(table.batches(), None):
+            result.rows = first.cells.head(_ROWS_SHOWN)
+        _read(result, table, hints)
+    except InputError as error:
+        result.problem = str(error)
+        result.codes = error.codes if isinstance(error, StanceCodesError) else []
+    return result
+
+
+def _read(result: Preview, table: Table, hints: Hints) -> None:
+    reader, parts, skipped = READERS[result.kind](table, hints), [], []
+    for rows in reader:
+        parts += [rows[result.kind][_SHOWN[result.kind]]] if result.kind in rows else []
+        skipped.append(rows["skipped"]["reason"])
+        if reader.count > _ROWS_CHECKED:
+            break
+    if not sum(map(len, parts)):
+        reasons = pd.concat(skipped).unique() if skipped else ()
+        raise InputError(f"{table.name}: no {result.kind} in it. {'; '.join(reasons).capitalize()}")
+    read = pd.concat(parts, ignore_index=True)
+    result.rows = read.head(_ROWS_SHOWN)
+    if result.kind in ("posts", "labels"):
+        result.targets = sorted(filter(None, read["target"].unique()))
+    counts = pd.concat(skipped).value_counts()
+    result.notes = [f"{count:,} rows will be skipped: {reason}." for reason, count in counts.items()]
+    result.notes += reader.notes()
+
+
+def _guess_kind(source: Source, hints: Hints, scratch: Path) -> str:
+    for kind in KINDS.values():
+        table = _first_table(source, kind, hints, scratch)
+        # Two bare columns pass for edges, which a file of posts with unknown names should not.
+        if (found := likeliest_kind(table.columns)) and (kind is not EDGES or len(table.columns) <= 3):
+            return found.name
+    return "posts"
+
+
+def _first_table(source: Source, kind: Kind, hints: Hints, scratch: Path) -> Table:
+    """The first that has the columns of `kind`, or else the first that can be opened."""
+    tables, problems = [], []
+    for open_table in table_openers(source, kind, hints, scratch):
+        try:
+            tables.append(table := open_table())
+        except NothingToReadError as error:
+            problems.append(str(error))
+        else:
+            if set(kind.required) <= kind.recognise(table.columns, hints.columns).keys():
+                return table
+    if not tables:
+        raise NothingToReadError(" ".join(problems[:3]))
+    return tables[0]

@@ -1,0 +1,28 @@
+"""Downloading posts and labels."""
+
+import streamlit as st
+
+from stance_core.store.pseudonyms import CAUTION
+from stance_core.ui.context import cached
+from stance_core.ui.data.common import download
+from stance_core.workspace import Workspace
+
+_FORMATS = {"csv": "CSV", "xlsx": "Excel", "jsonl": "JSON lines", "parquet": "Parquet"}
+
+
+def export_data(workspace: Workspace) -> None:
+    if not cached(workspace.contents)["posts"]:
+        st.info("There is nothing to export yet. Add files in the Import tab.")
+        return
+    st.caption("Posts come with their labels and predictions. Labels come with who gave them, and when.")
+    left, right = st.columns(2)
+    names = [target.name for target in workspace.targets()]
+    target = left.selectbox("Target", names, None, placeholder="All posts, of every target")
+    ending = right.radio("Format", list(_FORMATS), format_func=_FORMATS.__getitem__, horizontal=True)
+    real = st.checkbox("Export real authors")
+    st.caption(
+        "The file will link real accounts to political stances. Share it with care." if real else CAUTION
+    )
+    with st.container(horizontal=True):
+        download(workspace, "Posts", f"posts.{ending}", lambda out: workspace.export_posts(out, target, real))
+        download(workspace, "Labels", f"labels.{ending}", lambda out: workspace.export_labels(out, target))

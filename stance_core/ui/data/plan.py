@@ -1,0 +1,153 @@
+"""The preview of one file, where the user corrects how it will be read."""
+
+import re
+import zoneinfo
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from stance_core.ingest.columns import KINDS
+from stance_core.ingest.preview import Preview
+from stance_core.ui.context import cached
+from stance_core.ui.text import plain
+from stance_core.vocabulary import RELATIONS, STANCES
+from stance_core.workspace import Workspace
+
+_ROLE_LABELS = {"created_at": "Date", "labelled_at": "Labelled at", "lang": "Language"}
+_ORDERS = {None: "Work it out", True: "Day first (3 April)", False: "Month first (March 4)"}
+_MOST_CODES = 12
+
+
+def ask_plan(workspace: Workspace, paths: list[Path]) -> dict[str, Any] | None:
+    """The kind and the hints to import these files with, or `None` while a question is open."""
+    path = paths[0]
+
+    def look(plan: dict[str, Any]) -> Preview:
+        given = {name: value for name, value in plan.items() if value not in (None, {})}
+        return cached(workspace.preview, path, **given)
+
+    with st.container(border=True):
+        heading, body, choices = st.container(), st.container(), st.container(horizontal=True)
+        guess = look({})
+        key = f"{path.name} {guess.columns}"
+        kind = choices.selectbox(
+            "This file holds", list(KINDS), list(KINDS).index(guess.kind), key=f"kind {key}"
+        )
+        key = f"{key} {kind}"
+        with st.expander("Columns, dates and encoding", expanded=bool(guess.problem and not guess.codes)):
+            roles, options = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
+            with options:
+                plan = {"kind": kind, **_ask_options(kind, key)}
+            with roles:
+                plan["columns"] = _ask_columns(look(plan), key)
+        with choices:
+            plan |= _ask_subject(workspace, look(plan), key)
+        plan["stances"] = _ask_codes(look(plan).codes, key)
+
+        preview = look(plan)
+        others = f" and {len(paths) - 1} more with the same columns" if len(paths) > 1 else ""
+        heading.markdown(f"**{plain(path.name)}**{others} &nbsp; :gray[{plain(preview.format)}]")
+        with body:
+            _show(preview)
+        if kind == "posts" and "stance" in preview.roles and not (preview.targets or preview.problem):
+            st.warning("This file has labels. Name the target that they are about.")
+            return None
+    return None if preview.problem else plan
+
+
+def without_flags(message: str) -> str:
+    """A reader's message, ready to show, without its advice on the command line's options."""
+    return plain(re.sub(r"(?<=[.?]) [A-Z](?:(?![.?] [A-Z]).)* --[a-z].*?(?:\.(?= [A-Z])|$)", "", message))
+
+
+def _show(preview: Preview) -> None:
+    if len(preview.rows):
+        filled = preview.rows.loc[:, (preview.rows.notna() & (preview.rows != "")).any()]
+        st.dataframe(filled, hide_index=True, height=min(178, 38 + 35 * len(filled)), placeholder="")
+    for note in preview.notes:
+        st.caption(plain(note))
+    if preview.problem:
+        (st.warning if preview.columns else st.error)(without_flags(preview.problem))
+
+
+def _ask_options(kind: str, key: str) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    if kind != "edges":
+        options["day_first"] = st.selectbox(
+            "03/04/2020 means", list(_ORDERS), format_func=_ORDERS.__getitem__, key=f"order {key}"
+        )
+    if kind == "posts":
+        options["time_zone"] = st.selectbox(
+            "Times with no zone are in", _zones(), None, placeholder="UTC", key=f"zone {key}"
+        )
+    options["encoding"] = (
+        st.text_input("Encoding", placeholder="Work it out", key=f"encoding {key}").strip() or None
+    )
+    options["no_header"] = st.checkbox("No header row", key=f"header {key}") or None
+    return options
+
+
+@st.cache_resource(show_spinner=False)
+def _zones() -> list[str]:
+    return sorted(zoneinfo.available_timezones())
+
+
+def _ask_columns(preview: Preview, key: str) -> dict[str, str]:
+    """Only the roles that the user changed, since the others may go by another name in the next file."""
+    changed, slots = {}, st.columns(4)
+    for number, role in enumerate(KINDS[preview.kind].roles):
+        found, choices = preview.roles.get(role, ""), ["", *preview.columns]
+        chosen = slots[number % 4].selectbox(
+            f"{_ROLE_LABELS.get(role, role.title())} column",
+            choices,
+            choices.index(found),
+            format_func=lambda name: name or "(none)",
+            key=f"{role} column {key} {preview.columns}",
+        )
+        if chosen != found:
+            changed[role] = chosen
+    return changed
+
+
+def _ask_subject(workspace: Workspace, preview: Preview, key: str) -> dict[str, Any]:
+    """The target of posts and labels, or the relation of edges."""
+    if preview.kind == "edges":
+        return {
+            "relation": st.selectbox(
+                "Relation", RELATIONS, None, placeholder="As shown", key=f"relation {key}"
+            )
+        }
+    if preview.kind == "events":
+        return {}
+    several = len(preview.targets) > 1
+    target = st.selectbox(
+        "Target",
+        [target.name for target in workspace.targets()],
+        None,
+        placeholder=f"From the file: {', '.join(preview.targets)}"
+        if preview.targets
+        else "Choose one, or type a new one",
+        accept_new_options=True,
+        disabled=several,
+        key=f"subject {key}",
+        help="What the posts take a stance on. You can also leave it, and choose posts by keyword later.",
+    )
+    return {"target": None if several else target}
+
+
+def _ask_codes(codes: list[str], key: str) -> dict[str, str]:
+    if not codes or len(codes) > _MOST_CODES:
+        return {}
+    slots = st.columns(4)
+    meanings = {
+        code: slots[number % 4].selectbox(
+            f"{plain(code)} means",
+            [*STANCES, "unlabelled"],
+            None,
+            placeholder="Choose",
+            key=f"code {code} {key}",
+        )
+        for number, code in enumerate(codes)
+    }
+    return {code: meaning for code, meaning in meanings.items() if meaning}

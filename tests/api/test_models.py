@@ -1,0 +1,95 @@
+import json
+
+import pytest
+
+from stance_core import progress
+from stance_core.errors import InputError, NotReadyError
+from stance_core.vocabulary import PROBABILITIES
+from tests.support.studies import demo, written
+
+
+@pytest.fixture
+def study(workspace):
+    posts = written(count=300)
+    workspace.import_posts(posts.assign(stance=posts["stance"].where(posts.index < 200)), target="lockdown")
+    return workspace
+
+
+def test_predict_scores_only_what_the_current_model_has_not(study):
+    study.train("lockdown", recipe="lexical")
+    assert study.predict("lockdown") == 100  # The labelled posts already hold their out-of-fold prediction.
+    assert study.predict("lockdown") == 0
+    study.import_posts(written()[300:320].drop(columns="stance"), target="lockdown")
+    assert study.predict("lockdown") == 20
+
+    study.train("lockdown", recipe="lexical", seed=1)
+    assert study.predict("lockdown") == 120
+    assert len(list((study.path / "models").iterdir())) == 1
+
+
+def test_stored_predictions_agree_with_their_probabilities_and_the_card(study):
+    card = study.train_and_predict("lockdown", recipe="lexical")
+    rows = study.predictions("lockdown")
+    assert (rows[list(PROBABILITIES)].idxmax(axis=1) == "p_" + rows["predicted"]).all()
+    assert (rows["text leans"] - (rows["p_favor"] - rows["p_against"])).abs().max() < 0.01
+    wrong = study.predictions("lockdown", only_disagreeing=True)
+    assert card["quality"]["accuracy"] == pytest.approx(1 - len(wrong) / 200)
+    assert card["quality"]["macro_f1"] > 0.45
+
+
+def test_training_again_keeps_the_model_until_its_evidence_changes(study):
+    first = study.train_and_predict("lockdown", recipe="lexical")
+    assert study.train("lockdown", recipe="lexical")["id"] == first["id"]
+    assert study.counts("lockdown") == {"posts": 300, "labelled": 200, "scored": 300}
+    study.import_edges(demo().edges)
+    assert study.model_card("lockdown")["stale"]
+    assert "friends" in study.train("lockdown", recipe="lexical")["channels"]
+
+
+def test_an_interrupted_prediction_resumes(study):
+    study.import_posts(
+        demo().posts[["id", "text"]].head(900).assign(id=lambda p: "x" + p["id"]), target="lockdown"
+    )
+    study.train("lockdown", recipe="lexical")
+
+    def interrupt(stage, done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), progress.listen(interrupt):
+        study.predict("lockdown")
+    assert 0 < study.predict("lockdown") < 1000
+    assert study.counts("lockdown")["scored"] == 1200
+
+
+def test_evaluate_stores_nothing_and_tells_of_overlap(study):
+    study.train("lockdown", recipe="lexical")
+    before = study.revision()
+    result = study.evaluate(written()[190:].drop(columns="author"), "lockdown")
+    assert (result["n"], result["seen_in_training"]) == (len(written()) - 190, 10)
+    assert study.revision() == before
+
+
+def test_missing_steps_are_named(study):
+    with pytest.raises(NotReadyError, match="no model yet"):
+        study.predict("lockdown")
+    with pytest.raises(InputError, match="cannot be its own source"):
+        study.train("lockdown", ["lockdown"], "lexical")
+    with pytest.raises(InputError, match="must not mix"):
+        study.load_demo()
+
+
+def test_the_command_line_trains_predicts_and_evaluates(study, stance, tmp_path):
+    written()[300:].to_csv(tmp_path / "test.csv", index=False)
+    assert "Cross-validated macro-F1" in stance("train", "--target", "lockdown", "--recipe", "lexical").stdout
+    assert "Scored 100 posts" in stance("predict", "--target", "lockdown").stdout
+    result = json.loads(stance("evaluate", tmp_path / "test.csv", "--target", "lockdown", "--json").stdout)
+    assert result == study.evaluate(tmp_path / "test.csv", "lockdown")
+
+
+def test_with_no_hub_the_message_offers_lexical(study, stance, monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "no models"))
+    message = stance("train", "--target", "lockdown", succeeds=False).stderr
+    assert "out of reach" in message
+    assert "`lexical`" in message

@@ -1,0 +1,47 @@
+import time
+
+import psutil
+import pytest
+
+from stance_core.jobs.board import Board
+from stance_core.progress import Pace
+
+
+def ended(board, job):
+    while (job := board.get(job.id)).state == "running":
+        time.sleep(0.05)
+    return job
+
+
+def test_a_job_runs_in_its_own_process_and_is_not_started_twice(workspace):
+    with workspace.store.locked():
+        job = workspace.jobs.start("Zone", "set_time_zone", name="Europe/Paris")
+        assert workspace.jobs.start("Zone", "set_time_zone", name="Europe/Paris").id == job.id
+    assert ended(Board(workspace.path), job).state == "done"
+    assert workspace.time_zone() == "Europe/Paris"
+
+
+def test_a_failure_says_why(workspace):
+    job = ended(workspace.jobs, workspace.jobs.start("Zone", "set_time_zone", name="Mars"))
+    assert job.state == "failed"
+    assert job.message.startswith('No time zone "Mars"')
+
+
+@pytest.mark.parametrize("state", ["cancelled", "interrupted"])
+def test_a_stopped_job_says_so_and_resumes(workspace, state):
+    with workspace.store.locked():
+        job = workspace.jobs.start("Zone", "set_time_zone", name="Asia/Tokyo")
+        workspace.jobs.cancel(job.id) if state == "cancelled" else psutil.Process(job.pid).kill()
+        assert ended(workspace.jobs, job).state == state
+    assert workspace.time_zone() == "UTC"
+    assert ended(workspace.jobs, workspace.jobs.resume(job.id)).state == "done"
+    assert workspace.time_zone() == "Asia/Tokyo"
+    assert len(workspace.jobs.all()) == 1
+
+
+def test_time_left_follows_the_rate_so_far(monkeypatch):
+    pace = Pace()
+    monkeypatch.setattr(time, "monotonic", lambda: 0)
+    assert pace.describe("Scoring", 0, 4000) == "Scoring: 0 of 4,000"
+    monkeypatch.setattr(time, "monotonic", lambda: 60)
+    assert pace.describe("Scoring", 1000, 4000) == "Scoring: 1,000 of 4,000, about 3 minutes left"

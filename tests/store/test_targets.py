@@ -1,0 +1,46 @@
+from dataclasses import replace
+
+import pytest
+
+from stance_core.errors import InputError
+from stance_core.store import targets
+
+
+def chosen(workspace, texts, **fields):
+    with workspace.store.write() as db:
+        db.executemany("INSERT INTO posts (id, text) VALUES ($1, $1)", [[text] for text in texts])
+        targets.update(db, replace(targets.create(db, "t"), **fields))
+        targets.refresh_posts(db)
+    return set(workspace.store.query("SELECT post_id FROM target_posts")["post_id"])
+
+
+def test_every_keyword_group_must_match_as_whole_words(workspace):
+    wanted = {"NYC: stay-at-home!", "#StayAtHome in new york", "Lockdowns in nyc's parks"}
+    others = {"NYC is lovely", "lockdown in Rome", "NYCFC lockdown"}
+    groups = (("New York", "NYC"), ("stay at home", "lockdown*"))
+    assert chosen(workspace, wanted | others, keywords=groups) == wanted
+
+
+def test_keywords_are_text_in_any_script(workspace):
+    wanted = {"c++ (beta) is out", "it's '; DROP TABLE posts", "我支持封城措施", "Straße zu"}
+    keywords = (("c++ (beta)", "'; drop table", "封城", "straße"),)
+    assert chosen(workspace, wanted | {"ccc beta"}, keywords=keywords) == wanted
+
+
+def test_names_ignore_case_and_hyphens_and_typos_get_a_hint(workspace):
+    with workspace.store.write() as db:
+        targets.create(db, "stay at home orders")
+        with pytest.raises(InputError, match="already a target"):
+            targets.create(db, "Stay-at-home Orders")
+    assert workspace.target("STAY-AT-HOME orders").name == "stay at home orders"
+    with pytest.raises(InputError, match='Did you mean "stay at home orders"'):
+        workspace.target("stay at home order")
+
+
+def test_a_failed_change_leaves_nothing(workspace):
+    before = workspace.revision()
+    with pytest.raises(InputError), workspace.store.write() as db:
+        targets.create(db, "masks")
+        targets.create(db, " ")
+    assert workspace.targets() == []
+    assert workspace.revision() == before
