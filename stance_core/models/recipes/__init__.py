@@ -23,6 +23,15 @@ RECIPES = {
         "lexical.Lexical",
         "Words and the networks. No download, any language, seconds; needs labels to do well.",
     ),
+    "ct-tn": (
+        "ct_tn.CtTn",
+        "CT-TN as published: fine-tuned RoBERTa and node2vec, by majority vote. Hours without a GPU.",
+    ),
+    "roberta": ("roberta.Roberta", "RoBERTa fine-tuned on the text alone. Hours without a GPU."),
+    "crossnet": ("crossnet.CrossNet", "A published baseline: a BiLSTM conditioned on the target."),
+    "tga-net": ("tga_net.TgaNet", "A published baseline: frozen BERT with topic-grouped attention."),
+    "majority": ("trivial.Majority", "Always the commonest class: a floor to compare with."),
+    "random": ("trivial.Random", "A throw of the dice: a floor to compare with."),
 }
 
 
@@ -32,11 +41,17 @@ class Recipe(ABC):
 
     channels: ClassVar[tuple[str, ...]] = ("text",)
     fusion: ClassVar[str] = "mean"
+    encoding_seconds: ClassVar[float] = 0.0
+    """Per post that is not yet in the cache, on one processor core."""
 
     @property
     def unlabelled(self) -> int:
         """How many of the target's unlabelled posts it can use."""
         return 0
+
+    def seconds(self, learned: int, scored: int) -> float:
+        """Roughly, on one processor core, to learn from and to score so many posts once they are encoded."""
+        return 0.0003 * (learned + scored)
 
     @abstractmethod
     def learn(self, channel: str, task: "Task", features: "Features") -> "Learned | None":

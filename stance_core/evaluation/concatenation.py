@@ -1,0 +1,80 @@
+"""Early fusion: one classifier on the channels' vectors laid end to end, for every choice of channels."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy import linalg, sparse
+
+from stance_core.features import hub
+from stance_core.features.source import Features
+from stance_core.features.words import bag_of_words
+from stance_core.models.few_shot import training_posts
+from stance_core.models.model import Model
+from stance_core.models.recipes import Recipe
+from stance_core.models.task import Task
+from stance_core.vocabulary import NETWORK_CHANNELS
+
+# Shots first, then source posts. Each choice of channels costs the cube of this.
+MOST_POSTS = 1000
+_PENALTY = 1.0
+
+
+def concatenations(
+    recipe: Recipe, model: Model, task: Task, test: pd.DataFrame, features: Features
+) -> Iterator[tuple[tuple[str, ...], np.ndarray]]:
+    """Each set of two or more channels, with its answers for the test posts.
+
+    The classifier is class-balanced ridge regression. It needs only the posts' inner products, and those of
+    concatenated vectors are the sums of each channel's own.
+    """
+    learned = training_posts(task).tail(MOST_POSTS)
+    truth, count = task.codes(learned), len(learned)
+    posts = pd.concat([learned, test.assign(topic=task.topic)], ignore_index=True)
+    products = {
+        name: _products(_vectors(name, recipe, model, posts, features), count) for name in model.channels
+    }
+    sizes = np.bincount(truth, minlength=len(task.classes))
+    ridge = np.diag(_PENALTY * sizes[truth] / sizes[sizes > 0].mean())
+    for size in range(2, len(products) + 1):
+        for names in combinations(products, size):
+            kernel = sum((products[name] for name in names), np.float32(1))
+            dual = linalg.cho_solve(linalg.cho_factor(kernel[:count] + ridge), np.eye(len(sizes))[truth])
+            yield names, (kernel[count:] @ dual).argmax(1)
+
+
+def _vectors(
+    name: str, recipe: Recipe, model: Model, posts: pd.DataFrame, features: Features
+) -> np.ndarray | sparse.csr_array:
+    """What the channel's own classifier reads. An author who is not in the graph gets zeros."""
+    if name in NETWORK_CHANNELS:
+        relation, end = NETWORK_CHANNELS[name]
+        rows = features.graph(relation).accounts[end].get_indexer(posts["author"])
+        return (
+            features.embedding(relation, vars(recipe)["graph"])[end][rows].astype(np.float32)
+            * (rows >= 0)[:, None]
+        )
+    if fine_tuned := getattr(model.channels[name], "vectors", None):
+        states = fine_tuned(posts)
+    elif encoder := vars(recipe).get("encoder"):
+        by_topic = posts.groupby("topic", sort=False)["text"]
+        states = np.concatenate([features.reading(hub.locate(encoder), *group).states for group in by_topic])
+        states = states[np.argsort(np.concatenate([group.index for _, group in by_topic]))]
+    else:
+        return bag_of_words(posts["text"].tolist())
+    return states
+
+
+def _products(vectors: np.ndarray | sparse.csr_array, count: int) -> np.ndarray:
+    """Every post's inner product with the first `count`, scaled so that each channel has an equal say."""
+    if isinstance(vectors, np.ndarray):
+        known = vectors.any(1)
+        if known[:count].any():
+            seen = vectors[:count][known[:count]]
+            vectors = (vectors - seen.mean(0)) / (seen.std(0) + 1e-3) * known[:, None]
+        products = vectors @ vectors[:count].T
+    else:
+        products = (vectors @ vectors[:count].T).toarray()
+    lengths = products.diagonal()
+    return products * (np.count_nonzero(lengths) / max(lengths.sum(), 1e-9))

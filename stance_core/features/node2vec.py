@@ -1,0 +1,52 @@
+"""node2vec (Grover and Leskovec 2016) by PecanPy, with its default walks: ten of 80 steps, p = q = 1."""
+
+import importlib
+import sys
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from stance_core.features.graph import DIMENSIONS, Graph
+
+
+def node2vec(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+    """Vectors for the sources and the targets. Walks cross each tie in both directions."""
+    both_ways = sparse.block_array([[None, graph.ties], [graph.ties.T, None]], format="csr")
+    # With p = q = 1 a step ignores the one before, and these are the modes that PecanPy then recommends.
+    pecanpy, weighted = _pecanpy(), np.ptp(both_ways.data) > 0
+    walker = (pecanpy.PreCompFirstOrder if weighted else pecanpy.FirstOrderUnweighted)(random_state=0)
+    walker.set_node_ids(None, implicit_ids=True, num_nodes=both_ways.shape[0])
+    walker.indptr, walker.indices = both_ways.indptr.astype(np.uint32), both_ways.indices.astype(np.uint32)
+    walker.data = both_ways.data.astype(np.float32)
+
+    import numba
+
+    # The walks repeat only on one thread. So does the training, which has one worker by default.
+    threads = numba.get_num_threads()
+    numba.set_num_threads(1)
+    try:
+        vectors = walker.embed(DIMENSIONS)
+    finally:
+        numba.set_num_threads(threads)
+    return vectors[: graph.ties.shape[0]], vectors[graph.ties.shape[0] :]
+
+
+class _AnyType:
+    def __class_getitem__(cls, _: object) -> type:
+        return cls
+
+
+def _pecanpy() -> Any:
+    """PecanPy 2.0.9 takes type aliases from `nptyping`, which fails on NumPy 2. They are never checked."""
+    if "pecanpy" in sys.modules or "nptyping" in sys.modules:
+        return importlib.import_module("pecanpy.pecanpy")
+    stand_in = sys.modules["nptyping"] = ModuleType("nptyping")
+    vars(stand_in).update(
+        dict.fromkeys(("Bool", "Float32", "NDArray", "Shape", "UInt32", "UInt64"), _AnyType)
+    )
+    try:
+        return importlib.import_module("pecanpy.pecanpy")
+    finally:
+        del sys.modules["nptyping"]

@@ -1,0 +1,67 @@
+"""The baselines that read nothing: what any model has to beat."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from stance_core.features.source import Features
+from stance_core.models.channel import Channel, Learned
+from stance_core.models.few_shot import training_posts
+from stance_core.models.recipes import Recipe
+from stance_core.models.task import Task
+
+
+@dataclass(frozen=True)
+class Majority(Recipe):
+    """The commonest class among the target's labels or, if it has none, its sources'."""
+
+    def seconds(self, learned: int, scored: int) -> float:
+        return 0.01
+
+    def learn(self, channel: str, task: Task, features: Features) -> Learned | None:
+        truth = task.truth if len(task.truth) else task.codes(training_posts(task))
+        if not len(truth):
+            return None
+
+        def shares(codes: np.ndarray) -> np.ndarray:
+            counts = np.bincount(codes, minlength=len(task.classes)) + 1
+            return counts / counts.sum()
+
+        held_out = np.zeros((len(task.truth), len(task.classes)))
+        for fold in np.unique(task.folds):
+            held_out[task.folds == fold] = shares(truth[task.folds != fold])
+        return Learned(Constant(shares(truth)), held_out)
+
+
+@dataclass(frozen=True)
+class Random(Recipe):
+    def seconds(self, learned: int, scored: int) -> float:
+        return 0.01
+
+    def learn(self, channel: str, task: Task, features: Features) -> Learned:
+        dice = Dice(len(task.classes), task.seed)
+        return Learned(dice, dice.predict(task.labelled, features))
+
+
+@dataclass(frozen=True)
+class Constant(Channel):
+    probabilities: np.ndarray
+
+    def predict(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
+        return np.tile(self.probabilities, (len(posts), 1))
+
+
+@dataclass(frozen=True)
+class Dice(Channel):
+    """Every class is equally likely to win. A text gets the same throw in whichever batch it comes."""
+
+    classes: int
+    seed: int
+
+    def predict(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
+        digests = (hashlib.shake_128(f"{self.seed} {text}".encode()) for text in posts["text"])
+        throws = np.frombuffer(b"".join(d.digest(4 * self.classes) for d in digests), "<u4")
+        chances = throws.reshape(-1, self.classes) + 1.0
+        return chances / chances.sum(1, keepdims=True)
