@@ -54,7 +54,7 @@ class Dates:
     _day_first: bool | None = None
 
     def moments(self, cells: pd.Series, offsets: pd.Series | None = None) -> pd.Series:
-        """In UTC; NaT where unreadable. A day with no time is put at noon, so it stays that day in most zones.
+        """In UTC; NaT where unreadable. A day with no time is put at noon, to stay that day in most zones.
 
         `offsets` stands in for zone abbreviations that mean different things in different countries.
         """

@@ -1,12 +1,13 @@
 """Edges between accounts."""
 
 import re
+import unicodedata
 
 import numpy as np
 import pandas as pd
 
 from stance_core.errors import InputError
-from stance_core.ingest.columns import EDGES, LINKS, find
+from stance_core.ingest.columns import EDGES, LINKS, find, key
 from stance_core.ingest.reader import MISSING, ROUNDED, Reader, Rows, column, identifiers
 from stance_core.ingest.table import Hints, Table
 from stance_core.vocabulary import RELATIONS
@@ -17,7 +18,7 @@ _WORDS = {
     "retweets": r"re(tweet|post)(s|ed)?|rt",
     "quotes": r"quote[sd]?",
     "mentions": r"mention(s|ed)?",
-    "replies": r"repl(y|ies|ied)( ?to)?",
+    "replies": r"repl(y|ies|ied)(to)?",
 }
 
 
@@ -90,7 +91,7 @@ class EdgeReader(Reader):
     def _weight(self, text: str) -> float:
         if text.lower() in MISSING:
             return 1.0
-        text = re.sub(r"[\s']", "", text)
+        text = re.sub(r"[\s']", "", unicodedata.normalize("NFKC", text))
         if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
             if "semicolons" in self.table.format and text.count(",") == 1 and "." not in text:
                 raise InputError(
@@ -106,5 +107,5 @@ class EdgeReader(Reader):
 
 
 def _relation(word: str) -> str | None:
-    word = word.lower().replace("_", " ").strip(". ")
+    word = key(word)
     return next((relation for relation, pattern in _WORDS.items() if re.fullmatch(pattern, word)), None)

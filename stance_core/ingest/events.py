@@ -10,7 +10,7 @@ class EventReader(Reader):
     kind = EVENTS
 
     def convert(self, cells: pd.DataFrame) -> Rows:
-        kinds = self.cell(cells, "kind").str.lower()
+        kinds = self.cell(cells, "kind").str.normalize("NFKC").str.lower().str.rstrip(".")
         events = pd.DataFrame(
             {
                 "date": self.dates("date").days(self.cell(cells, "date")),

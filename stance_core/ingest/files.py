@@ -38,8 +38,8 @@ _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _X_ARCHIVE_PARTS = re.compile(r"(^|/)(account|tweets?|follower|following)(-part\d+)?\.js$")
 _MAX_DEPTH = 3
 _ENCODINGS = (
-    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp1250 cp1251 cp1253 cp1254 cp1255 "
-    "cp1256 cp874 cp932 cp949 gb18030 big5hkscs"
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp1250 cp1251 cp1253 cp1254 "
+    "cp1255 cp1256 cp874 cp932 cp949 gb18030 big5hkscs"
 )
 
 
@@ -171,6 +171,6 @@ class _Unpacker:
     def _check(self, size: int) -> None:
         if size > self.room:
             raise InputError(
-                f"{self.name}: unpacks to more than the limit, which is {limits.UNPACK_RATIO} times its own size "
-                f"and {limits.WHOLE_FILE_BYTES // limits.MB:,} MB for a workbook. Unpack or split it first."
+                f"{self.name}: unpacks to more than the limit of {limits.UNPACK_RATIO} times its size "
+                f"(at most {limits.WHOLE_FILE_BYTES // limits.MB:,} MB for a workbook). Unpack or split it."
             )

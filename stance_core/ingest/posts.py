@@ -86,8 +86,8 @@ class PostReader(Reader):
         self._any_date |= moments.notna().any()
         if unread.any() and not self._any_date:
             raise InputError(
-                f'{self.table.name}, row {written[unread].index[0]}: "{written[unread].iloc[0][:60]}" is not a whole '
-                "date. Name another column with --column created_at=NAME, or none with --column created_at=."
+                f'{self.table.name}, row {written[unread].index[0]}: "{written[unread].iloc[0][:60]}" '
+                "is not a whole date. Name another column with --column created_at=NAME, or leave NAME empty."
             )
         self.tally(
             "{} posts have a date that could not be read. They are kept, but off the timeline.", unread

@@ -21,7 +21,7 @@ READERS = {reader.kind.name: reader for reader in (PostReader, EdgeReader, Event
 def readers(
     source: Source, kind: str, hints: Hints, scratch: Path, passed_over: list[str]
 ) -> Iterator[Reader]:
-    """A reader for each table of this kind in `source`. Why any other was not read goes into `passed_over`."""
+    """A reader for each table of this kind in `source`. Why others were not read goes into `passed_over`."""
     reader_class, found = READERS[kind], False
     for open_table in table_openers(source, reader_class.kind, hints, scratch):
         try:

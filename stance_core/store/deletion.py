@@ -1,10 +1,30 @@
 """Removing an import or an author, with everything that was derived from it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from stance_core.errors import InputError
 from stance_core.store import imports, models, targets
 from stance_core.store.database import Connection, scalar
+
+# Tables that hold what some model other than a target's current one made of its labels.
+_FITTED = ("guesses", "queue_states")
+
+# Every name of the author called $1: as keyed, by handle, and in the lower case of edges drawn from text.
+_NAMES = """
+CREATE TEMP TABLE names AS
+WITH accounts AS (
+    SELECT DISTINCT author, coalesce(
+        extra->>'username', extra->>'screen_name', extra->>'$."author.username"', author
+    ) AS handle FROM posts WHERE author IS NOT NULL
+), meant AS (
+    FROM accounts WHERE lower($1) IN (lower(author), lower(handle))
+    QUALIFY (author = $1) = bool_or(author = $1) OVER ()
+)
+SELECT unnest([author, handle, lower(handle)]) AS name FROM accounts SEMI JOIN meant USING (author)
+EXCEPT SELECT author FROM accounts ANTI JOIN meant USING (author)
+UNION SELECT $1
+"""
 
 
 @dataclass(frozen=True)
@@ -28,14 +48,16 @@ def remove_import(db: Connection, import_id: int) -> Removal:
     imported = imports.report(db, import_id)
     if not imported:
         raise InputError(f"No import {import_id}. `stance imports` lists them.")
-    since = scalar(db, "SELECT imported_at FROM imports WHERE id = ?", import_id)
     db.execute(
         """CREATE TEMP TABLE doomed AS SELECT post_id FROM import_posts WHERE import_id = $1
-           EXCEPT SELECT post_id FROM import_posts JOIN imports ON id = import_id WHERE id <> $1 AND kind = 'posts'""",
+           EXCEPT SELECT post_id FROM import_posts JOIN imports ON id = import_id
+           WHERE id <> $1 AND kind = 'posts'""",
         [import_id],
     )
-    removal = _remove(db, "import_id = $1", "import_id = $1", import_id, since)
-    for table in tables_with(db, "import_id"):
+    own = f"import_id = {imported.id}"
+    since = scalar(db, "SELECT imported_at FROM imports WHERE id = ?", import_id)
+    removal = _remove(db, labels=own, edges=own, since=since)
+    for table in _tables_with(db, "import_id"):
         db.execute(f"DELETE FROM {table} WHERE import_id = ?", [import_id])
     db.execute("DELETE FROM imports WHERE id = ?", [import_id])
     targets.refresh_posts(db)
@@ -51,18 +73,7 @@ def remove_import(db: Connection, import_id: int) -> Removal:
 def remove_author(db: Connection, author: str) -> Removal:
     """Their posts, others' retweets of them, and every edge from or to them. `author` may be a handle."""
     name = author.strip().removeprefix("@")
-    db.execute(
-        """CREATE TEMP TABLE names AS
-           WITH own AS (
-               SELECT author, coalesce(extra->>'username', extra->>'screen_name', extra->>'"author.username"') AS handle
-               FROM posts
-           )
-           SELECT unnest([author, handle, lower(author), lower(handle)]) AS name FROM own
-           WHERE author = $1 OR (lower($1) IN (lower(author), lower(handle)) AND $1 NOT IN (SELECT author FROM own WHERE author = $1))
-           UNION SELECT $1""",
-        [name],
-    )
-    db.execute("DELETE FROM names WHERE name IS NULL")
+    db.execute(_NAMES, [name])
     db.execute(
         r"""CREATE TEMP TABLE doomed AS SELECT id AS post_id FROM posts
            WHERE author IN (FROM names) OR (is_retweet AND (
@@ -70,11 +81,7 @@ def remove_author(db: Connection, author: str) -> Removal:
                OR text IN (SELECT text FROM posts WHERE author IN (FROM names) AND NOT is_retweet)))"""
     )
     removal = _remove(
-        db,
-        "$1 IS NULL",
-        "$1 IN (source, target) OR source IN (FROM names) OR target IN (FROM names)",
-        name,
-        None,
+        db, labels="false", edges="source IN (FROM names) OR target IN (FROM names)", since=None
     )
     if not (removal.texts or removal.edges):
         raise InputError(f'No author "{name}" among the posts or the edges.')
@@ -82,7 +89,7 @@ def remove_author(db: Connection, author: str) -> Removal:
     return removal
 
 
-def tables_with(db: Connection, column: str) -> list[str]:
+def _tables_with(db: Connection, column: str) -> list[str]:
     found = db.execute(
         """SELECT table_name FROM duckdb_columns() SEMI JOIN (FROM duckdb_tables() WHERE NOT temporary)
            USING (table_oid) WHERE column_name = ?""",
@@ -91,10 +98,10 @@ def tables_with(db: Connection, column: str) -> list[str]:
     return [table for (table,) in found.fetchall()]
 
 
-def _remove(db: Connection, labels: str, edges: str, value: object, since: object) -> Removal:
-    """Delete the posts in `doomed` and the labels and edges that meet these conditions on `value`.
+def _remove(db: Connection, labels: str, edges: str, since: datetime | None) -> Removal:
+    """Delete the posts in `doomed`, and the labels and edges that meet these SQL conditions.
 
-    Models trained after `since` on any of them go too, and so do the models that borrowed from those targets.
+    Models trained on any of them after `since` go too, as do the models that borrowed from those targets.
     """
     labels = f"({labels}) OR post_id IN (FROM doomed)"
     touched = scalar(
@@ -102,10 +109,11 @@ def _remove(db: Connection, labels: str, edges: str, value: object, since: objec
         f"""SELECT coalesce(list(DISTINCT target_id), []) FROM (
                SELECT target_id FROM labels WHERE {labels}
                UNION SELECT target_id FROM target_posts SEMI JOIN doomed USING (post_id))""",
-        value,
     )
-    label_count = scalar(db, f"DELETE FROM labels WHERE {labels}", value)
-    edge_count = scalar(db, f"DELETE FROM edges WHERE {edges}", value)
+    label_count = scalar(db, f"DELETE FROM labels WHERE {labels}")
+    edge_count = scalar(db, f"DELETE FROM edges WHERE {edges}")
+    for table in _FITTED:
+        db.execute(f"DELETE FROM {table} WHERE list_contains(?::INT[], target_id)", [touched])
     stale = db.execute(
         """SELECT targets.id, name FROM models JOIN targets ON targets.id = target_id
            WHERE coalesce(trained_at >= $1::TIMESTAMP, true)
@@ -114,7 +122,7 @@ def _remove(db: Connection, labels: str, edges: str, value: object, since: objec
     ).fetchall()
     models.forget(db, [target_id for target_id, _ in stale])
     texts = db.sql("SELECT text FROM posts WHERE id IN (FROM doomed)").to_arrow_table()["text"].to_pylist()
-    for table in tables_with(db, "post_id"):
+    for table in _tables_with(db, "post_id"):
         db.execute(f"DELETE FROM {table} WHERE post_id IN (FROM doomed)")
     db.execute("DELETE FROM posts WHERE id IN (FROM doomed)")
     return Removal(texts, label_count, edge_count, [name for _, name in stale])

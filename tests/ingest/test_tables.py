@@ -1,0 +1,165 @@
+"""Tables as people, Windows and spreadsheets save them."""
+
+import bz2
+import datetime
+import gzip
+import io
+import zipfile
+
+import pandas as pd
+import pytest
+import xlsxwriter
+
+from stance_core.errors import InputError
+from stance_core.ingest import read_posts
+from stance_core.ingest.files import zstd
+
+CLEAN = pd.DataFrame(
+    {
+        "id": ["1245141398623596545", "1245141398623596546", "3"],
+        "author": ["NA", "null", "zoë"],
+        "created_at": ["2020-04-01T10:00:00Z", "2020-04-13T23:30:00Z", "2020-04-02T00:00:00Z"],
+        "text": ['Masks, "obviously"; café', "two\nlines\rand a CR", " it’s fine"],
+        "target": "masks",
+        "stance": ["favor", "none", None],
+    }
+)
+EXPECTED = CLEAN.assign(created_at=pd.to_datetime(CLEAN["created_at"]).dt.tz_convert(None))
+
+
+def csv(frame=CLEAN, **options):
+    return frame.to_csv(index=False, **{"lineterminator": "\r\n", **options})
+
+
+def zipped(**members):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+SAVED_AS = {
+    "semicolons": csv(sep=";"),
+    "sep line": "sep=;\r\n" + csv(sep=";"),
+    "bars": csv(sep="|"),
+    "Excel UTF-8": csv().encode("utf-8-sig"),
+    "Excel Windows": csv().encode("cp1252"),
+    "Excel Unicode text": csv(sep="\t").encode("utf-16"),
+    "title and empty rows": "Export of 3 May, all posts\n\n,,,,,\n" + csv() + ",,,,,\n \n",
+    "other names": csv(
+        CLEAN.set_axis(["Tweet ID", " User", "DATE", "Full Text", "Target", "Stance"], axis=1).replace(
+            {"favor": "Support ", "none": "None"}
+        )
+    ),
+    "two files joined": csv(CLEAN[:1]) + csv(CLEAN[1:]),
+    "JSON lines": CLEAN.to_json(orient="records", lines=True),
+    "JSON array": CLEAN.to_json(orient="records", indent=2),
+    "JSON in a wrapper": '{"posts": ' + CLEAN.to_json(orient="records") + "}",
+    "Parquet": EXPECTED.to_parquet(),
+    "gzip": gzip.compress(csv().encode()),
+    "bzip2": bz2.compress(csv().encode()),
+    "zstd": zstd.compress(csv().encode()),
+    "zip of several": zipped(
+        a=csv(CLEAN[:1]), README="About these files", b=gzip.compress(csv(CLEAN[1:]).encode())
+    ),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_every_way_of_saving_gives_the_same_posts(write, form):
+    pd.testing.assert_frame_equal(read_posts(write(SAVED_AS[form], "export")), EXPECTED)
+
+
+def test_a_workbook_is_read_from_the_sheet_that_holds_posts(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet("About").write(0, 0, "Collected in May")
+        sheet = book.add_worksheet("Data")
+        sheet.write_row(2, 1, ["id", "date", "text"])
+        sheet.write_row(3, 1, [12, None, "Open up"])
+        sheet.write_datetime(
+            3, 2, datetime.datetime(2020, 4, 3, 9, 30), book.add_format({"num_format": "d/m/yy h:mm"})
+        )
+    (post,) = read_posts(tmp_path / "a.xlsx").itertuples()
+    assert (post.id, post.created_at, post.text) == ("12", pd.Timestamp("2020-04-03 09:30"), "Open up")
+
+
+def test_an_accent_far_down_a_file_still_decides_its_encoding(write):
+    file = write(("text\n" + "plain words\n" * 30_000 + "un café très fort\n").encode("cp1252"))
+    assert read_posts(file)["text"].iloc[-1] == "un café très fort"
+
+
+def test_a_tab_file_with_no_quoting_keeps_its_quotes_and_its_rows(write):
+    file = write('ID\tTweet\tStance\n1\t"Stay home\tFAVOR\n2\tNo\tAGAINST\n3\tthey say"\tNONE\n')
+    assert read_posts(file)["text"].tolist() == ['"Stay home', "No", 'they say"']
+
+
+def test_one_column_of_text_is_not_cut_at_commas(write):
+    assert read_posts(write("text\nyes, please\nno, thanks\n"))["text"].tolist() == [
+        "yes, please",
+        "no, thanks",
+    ]
+
+
+def test_an_unclosed_quote_is_refused_and_swallows_nothing(write):
+    with pytest.raises(InputError, match="row 2: a quote opens"):
+        read_posts(write('id,text\n1,"open\n2,b\n3,"c"\n'))
+
+
+def test_long_ids_beside_a_blank_stay_exact(write):
+    ids = pd.array([1245141398623596545, None], "Int64")
+    table = pd.DataFrame({"id": ids, "text": ["a", "b"]})
+    for file in (table, write(csv(table)), write(table.to_parquet(), "p")):
+        assert read_posts(file)["id"][0] == "1245141398623596545"
+
+
+def test_sentiment140_has_no_header_and_its_sentiment_is_no_stance(write):
+    file = write('"4","16","Sat May 02 22:39:12 PDT 2009","NO_QUERY","kit","Good night"\n')
+    (post,) = read_posts(file).itertuples()
+    assert (post.author, post.created_at) == ("kit", pd.Timestamp("2009-05-03 05:39:12"))
+    assert pd.isna(post.stance)
+    assert read_posts(file, columns={"stance": "sentiment"}, stances={4: "favor"})["stance"][0] == "favor"
+
+
+def test_number_codes_are_asked_about(write):
+    file = write("text,label\na,0\nb,1\nc,\n")
+    with pytest.raises(InputError, match=r"holds 0, 1.*--stance 0=against"):
+        read_posts(file)
+    stances = read_posts(file, stances={"0": "none", "1": "against"})["stance"]
+    assert stances.fillna("unlabelled").tolist() == ["none", "against", "unlabelled"]
+
+
+def test_an_unknown_text_column_is_asked_about(write):
+    file = write("id,when,msg\n1,x,hello\n", "tweets.csv")
+    with pytest.raises(InputError) as raised:
+        read_posts(file)
+    assert (
+        str(raised.value)
+        == "tweets.csv: no text column. Found: id, when, msg. Name it with --column text=msg."
+    )
+    assert read_posts(file, columns={"text": "MSG"})["text"][0] == "hello"
+
+
+def test_target_names_every_row_unless_the_file_holds_several(write):
+    assert set(read_posts(write("text,target\na,Masks\nb,masks.\n"), "face masks")["target"]) == {
+        "face masks"
+    }
+    with pytest.raises(InputError, match="several targets"):
+        read_posts(write("text,target\na,masks\nb,schools\n"), "masks")
+
+
+def test_ids_made_from_content_do_not_depend_on_order_and_keep_equal_rows_apart(write):
+    one, other = (read_posts(write(f"text\n{rows}")) for rows in ("a\nb\na\n", "b\na\n"))
+    assert one["id"].is_unique
+    assert one["id"][:2].tolist() == other["id"][::-1].tolist()
+
+
+def test_published_corpora_have_their_row_counts(corpora):
+    counts = {
+        "semeval2016/train_as_published.csv": 2914,
+        "semeval2016/test.txt": 1249,
+        "pstance/raw_test_trump.csv": 777,
+        "sentiment140/sample.csv": 11352,
+        "governors/New York.json": 793,
+    }
+    assert {name: len(read_posts(corpora / name)) for name in counts} == counts
