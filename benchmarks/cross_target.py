@@ -15,7 +15,7 @@ from benchmarks.harness import CACHE, Benchmark, timed
 from stance_core.evaluation.metrics import macro_f1
 from stance_core.evaluation.outcome import Outcome
 from stance_core.evaluation.runs import run
-from stance_core.evaluation.splits import Split
+from stance_core.evaluation.splits import Split, keyed
 from stance_core.features.source import Features
 from stance_core.models.recipes import get_recipe
 from stance_core.models.task import Source
@@ -78,7 +78,7 @@ def measure(folder: Path, recipe: str, cell: Cell) -> dict[str, Any]:
 
 @cache
 def posts(folder: Path, corpus: str, part: str) -> dict[str, pd.DataFrame]:
-    return getattr(corpora, corpus)(folder, part)
+    return {target: keyed(rows) for target, rows in getattr(corpora, corpus)(folder, part).items()}
 
 
 @cache

@@ -1,5 +1,159 @@
-from stance_core.api.base import Base
+"""Cross-target experiments: planning, running and reading them."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import pandas as pd
+
+from stance_core.api.models import ModelVerbs
+from stance_core.errors import NotReadyError
+from stance_core.evaluation.grid import SEEDS, SHOTS, SOURCE_POSTS, Grid, shots_within
+from stance_core.progress import duration
+from stance_core.store import experiments, models, posts
+
+if TYPE_CHECKING:
+    from stance_core.evaluation.plan import Plan
+    from stance_core.evaluation.results import Results
+
+T = TypeVar("T")
 
 
-class ExperimentVerbs(Base):
-    pass
+@dataclass(frozen=True)
+class Forecast:
+    """What an experiment would do."""
+
+    grid: Grid
+    runs: int
+    seconds: float
+    timed_here: bool
+    """Whether `seconds` rests on earlier runs of these recipes. If not, it is for one processor core."""
+    encoding_seconds: float
+    notes: list[str]
+
+    def __str__(self) -> str:
+        basis = "at the pace of earlier runs here" if self.timed_here else "on one processor core"
+        encoding = f" Encoding adds up to {duration(self.encoding_seconds)} the first time."
+        runs = f"{self.runs:,} run{'s' * (self.runs != 1)}"
+        return f"{runs}, about {duration(self.seconds)} {basis}.{encoding if self.encoding_seconds else ''}"
+
+
+class ExperimentVerbs(ModelVerbs):
+    def experiment(self, *grid: Any, **named: Any) -> int:
+        """Run a grid, given as for `plan_experiment`, and return the experiment's id.
+
+        Each run is stored as it ends. One that was already made on the same data is not made again, so the
+        same call continues an interrupted experiment.
+        """
+        from stance_core.evaluation.runs import carry_out
+
+        plan = self._plan(self.plan_experiment(*grid, **named).grid)
+        digests, tests = [step.digest for step in plan.steps], plan.tests()
+        with self.store.write() as db:
+            number, done = experiments.begin(db, plan.digest, plan.title, asdict(plan.grid), digests, tests)
+        for step, outcome, seconds in carry_out(plan, done, self.features()):
+            run = asdict(step)
+            run["target_id"] = plan.materials[run.pop("destination")].target.id
+            settings = json.dumps(asdict(plan.recipes[step.recipe]))
+            with self.store.write() as db:
+                experiments.add_run(
+                    db, number, **run, settings=settings, seconds=seconds, outcome=outcome.to_bytes()
+                )
+        return number
+
+    def plan_experiment(
+        self,
+        destinations: Sequence[str] | str | None = None,
+        sources: Sequence[str] | str | None = None,
+        shots: Sequence[int] | int | None = None,
+        seeds: Sequence[int] | int = SEEDS,
+        recipes: Sequence[str] | str = "auto",
+        settings: Mapping[str, object] | None = None,
+        source_posts: int = SOURCE_POSTS,
+    ) -> Forecast:
+        """Check a grid and estimate its time, running nothing. Each source is paired with each destination.
+
+        By default every labelled target is both, and the shots are the paper's as far as the labels reach.
+        With `sources=()` a destination learns from its shots alone.
+        """
+        labelled = list(self.labelled_targets())
+        if not labelled:
+            raise NotReadyError("An experiment needs labelled posts. Label some, or import a labelled file.")
+        tested = labelled if destinations is None else destinations
+        lending = labelled * (len(labelled) > 1) if sources is None else sources
+        grid = Grid(
+            _distinct([self.target(name).name for name in _distinct(tested)]),
+            _distinct([self.target(name).name for name in _distinct(lending)]),
+            SHOTS if shots is None else tuple(sorted(_distinct(shots))),
+            _distinct(seeds),
+            _distinct(recipes),
+            dict(settings or {}),
+            source_posts,
+        )
+        plan = self._plan(grid, fit_shots=shots is None)
+        with self.store.read() as db:
+            paces = experiments.paces(db)
+        timed_here = set(grid.recipes) <= set(paces)
+        return Forecast(
+            plan.grid, len(plan.steps), plan.seconds(paces), timed_here, plan.encoding_seconds(), plan.notes()
+        )
+
+    def experiments(self) -> pd.DataFrame:
+        """Newest first: `id`, `title`, `started_at`, and how many `runs` are done of those `planned`."""
+        with self.store.read() as db:
+            return experiments.listing(db)
+
+    def experiment_grid(self, experiment: int) -> dict[str, Any]:
+        """The arguments of `experiment` that continue or repeat it."""
+        with self.store.read() as db:
+            return experiments.grid(db, experiment)
+
+    def results(self, *experiment_ids: int) -> "Results":
+        """The finished runs of one experiment, or of several to compare."""
+        from stance_core.evaluation.results import Results
+
+        with self.store.read() as db:
+            runs, tests = experiments.read(db, experiment_ids)
+        return Results.from_tables(runs, tests)
+
+    def with_texts(self, listed: pd.DataFrame) -> pd.DataFrame:
+        """A table from `Results.in_cell` or `Results.only_right`, with each post's `text`."""
+        with self.store.read() as db:
+            return listed.assign(
+                text=listed["post_id"].map(experiments.texts(db, listed["post_id"].tolist()))
+            )
+
+    def delete_experiment(self, experiment: int) -> None:
+        with self.store.write() as db:
+            experiments.delete(db, experiment)
+
+    def labelled_targets(self) -> dict[str, int]:
+        """The number of labels by target, most first, for the targets that have any."""
+        with self.store.read() as db:
+            return experiments.label_counts(db)
+
+    def _plan(self, grid: Grid, fit_shots: bool = False) -> "Plan":
+        from stance_core.evaluation.plan import Material, Plan
+        from stance_core.evaluation.splits import keyed
+
+        pool = max(recipe.unlabelled for recipe in grid.configured().values())
+        involved, materials = [self.target(name) for name in {*grid.destinations, *grid.sources}], {}
+        with self.store.read() as db:
+            edges = models.evidence(db, [])
+            found = [
+                (t, posts.labelled(db, t), posts.unlabelled(db, t, pool), experiments.networks(db, t))
+                for t in involved
+            ]
+        for target, labelled, unlabelled, networks in found:
+            materials[target.name] = Material(target, keyed(labelled), keyed(unlabelled), networks)
+        if fit_shots:
+            room = min(len(materials[name].split(seed).pool) for _, name in grid.pairs for seed in grid.seeds)
+            fitting = shots_within(room)
+            grid = replace(grid, shots=fitting if grid.sources else fitting[1:] or fitting)
+        return Plan(grid, materials, edges)
+
+
+def _distinct(values: Sequence[T] | T) -> tuple[T, ...]:
+    """One value counts as a list of one."""
+    return (values,) if isinstance(values, str | int) else tuple(dict.fromkeys(values))  # type: ignore[arg-type,return-value]

@@ -1,12 +1,19 @@
-"""One run: train a recipe on a task, and keep what it says about the test posts."""
+"""Running: train a recipe on a task, and keep what it says about the test posts."""
 
+import time
+from collections.abc import Iterator
+from contextvars import copy_context
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
+from stance_core import progress
 from stance_core.evaluation.concatenation import concatenations
 from stance_core.evaluation.outcome import CONCATENATION, Outcome, ablations, choice
+from stance_core.evaluation.plan import Plan, Step
+from stance_core.features import hub
 from stance_core.features.source import Features
 from stance_core.models.few_shot import training_posts
 from stance_core.models.model import train
@@ -45,3 +52,30 @@ def _fold_by_fold(recipe: Recipe, channel: str, task: Task, features: Features) 
         if learned := recipe.learn(channel, replace(task, labelled=task.labelled[~out]), features):
             held_out[out] = learned.channel.predict(task.labelled[out], features)
     return held_out
+
+
+def carry_out(plan: Plan, done: set[str], features: Features) -> Iterator[tuple[Step, Outcome, float]]:
+    """Each step whose digest is not in `done`, with its outcome and the seconds it took."""
+    steps = [step for step in plan.steps if step.digest not in done]
+    for name in {step.recipe for step in steps}:
+        if (settings := vars(plan.recipes[name])).get("encoder") and not settings.get("glove"):
+            hub.locate(settings["encoder"])  # A download that fails should fail before the first run.
+    task_for = lru_cache(maxsize=1)(plan.task)
+    for number, step in enumerate(steps, len(plan.steps) - len(steps)):
+        progress.report("Runs", number, len(plan.steps))
+        task, began = task_for(step.source, step.destination, step.shots, step.seed), time.monotonic()
+        test = plan.materials[step.destination].split(step.seed).test
+        with progress.listen(_when_slow(f"Run {number + 1:,} of {len(plan.steps):,} ({step.recipe})")):
+            outcome = run(plan.recipes[step.recipe], task, test, features)
+        yield step, outcome, time.monotonic() - began
+
+
+def _when_slow(title: str) -> progress.Listener:
+    """Passes on a run's own reports once it has lasted a while. Quick runs are only counted."""
+    outer, began = copy_context(), time.monotonic()
+
+    def relay(stage: str, done: int, total: int) -> None:
+        if time.monotonic() - began > 3:
+            outer.run(progress.report, f"{title}. {stage}", done, total)
+
+    return relay

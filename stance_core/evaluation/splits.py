@@ -1,4 +1,7 @@
-"""Test posts, shots and source posts for cross-target runs. No author or text is on both sides."""
+"""Test posts, shots and source posts for cross-target runs. No author or text is on both sides.
+
+The tables of posts here have been through `keyed`.
+"""
 
 from dataclasses import dataclass
 
@@ -34,7 +37,7 @@ class Split:
     @classmethod
     def draw(cls, labelled: pd.DataFrame, topic: str, classes: tuple[str, ...], seed: int) -> "Split":
         """Whole groups fill the test set, in random order. A post picked for being hard is never in it."""
-        group, fair = groups(labelled), labelled["origin"].isin(UNCHOSEN_ORIGINS).to_numpy()
+        group, fair = labelled["group"].to_numpy(), labelled["origin"].isin(UNCHOSEN_ORIGINS).to_numpy()
         sizes, room = np.bincount(group[fair]), min(int(TEST_SHARE * fair.sum()), MOST_TEST_POSTS)
         chosen = []
         for number in np.random.default_rng(seed).permutation(len(sizes)):
@@ -52,17 +55,25 @@ class Split:
 
     def task(self, source: Source | None, shots: int, unlabelled: pd.DataFrame | None = None) -> Task:
         """The pool's other posts, without their labels, follow the `unlabelled` ones."""
-        rest = [no_posts() if unlabelled is None else unlabelled, self.pool.iloc[shots:]]
+        rest = [
+            no_posts() if unlabelled is None else apart_from(self.test, unlabelled),
+            self.pool.iloc[shots:],
+        ]
         unread = pd.concat([posts[["author", "text"]] for posts in rest], ignore_index=True)
         sources = (source,) if source else ()
         return Task(self.topic, self.classes, self.pool.head(shots), sources, unread, self.seed)
 
 
+def keyed(posts: pd.DataFrame) -> pd.DataFrame:
+    """With `said`, equal for repeats of a text, and `group`, equal along a chain of authors and texts."""
+    said = np.array([core(text).lower() for text in posts["text"].tolist()], object)
+    return posts.assign(said=pd.util.hash_array(said), group=groups(posts) if len(posts) else 0)
+
+
 def apart_from(test: pd.DataFrame, posts: pd.DataFrame) -> pd.DataFrame:
     """The posts that share no author and no text with `test`."""
-    said = {core(text).lower() for text in test["text"].tolist()}
-    repeated = np.array([core(text).lower() in said for text in posts["text"].tolist()], bool)
-    return posts[~(repeated | posts["author"].isin(test["author"].dropna()))].reset_index(drop=True)
+    shared = posts["said"].isin(test["said"]) | posts["author"].isin(test["author"].dropna())
+    return posts[~shared].reset_index(drop=True)
 
 
 def _shuffled(posts: pd.DataFrame, seed: int) -> pd.DataFrame:

@@ -11,7 +11,6 @@ from stance_core.models.recipes.neural import Neural
 from stance_core.models.schedule import Schedule
 from stance_core.models.task import Task
 
-# `ct-tn` and `roberta` fine-tune alike, so on one task the second takes the first one's result.
 _tuned: WeakKeyDictionary[Task, dict[tuple, Channel]] = WeakKeyDictionary()
 
 
@@ -28,6 +27,11 @@ class Roberta(Neural):
     def schedule(self) -> Schedule:
         return replace(super().schedule(), optimiser="AdamW", decay=self.decay)
 
+    @property
+    def fine_tuning(self) -> tuple[str, int, Schedule]:
+        """Recipes that agree on this share one fine-tuning per task."""
+        return self.encoder, self.max_tokens, self.schedule()
+
     def seconds(self, learned: int, scored: int) -> float:
         return 5 + self.epochs * learned * (0.05 + 0.3 / self.batch_size) + 0.02 * scored
 
@@ -37,8 +41,10 @@ class Roberta(Neural):
         if not learnable(task):
             return None
         checkpoint, posts, classes = hub.locate(self.encoder), training_posts(task), len(task.classes)
-        tuned, settings = _tuned.setdefault(task, {}), (checkpoint, self.max_tokens, self.schedule())
-        if settings not in tuned:
-            weights = fine_tune(posts, task.codes(posts), classes, *settings, task.seed)
-            tuned[settings] = FineTuned(task.topic, classes, checkpoint, self.max_tokens, weights)
-        return Learned(tuned[settings])
+        tuned = _tuned.setdefault(task, {})
+        if self.fine_tuning not in tuned:
+            weights = fine_tune(
+                posts, task.codes(posts), classes, checkpoint, self.max_tokens, self.schedule(), task.seed
+            )
+            tuned[self.fine_tuning] = FineTuned(task.topic, classes, checkpoint, self.max_tokens, weights)
+        return Learned(tuned[self.fine_tuning])

@@ -1,0 +1,122 @@
+"""Experiments, their test posts and their finished runs."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from stance_core.errors import InputError, NotReadyError
+from stance_core.store.database import Connection, frame, scalar
+from stance_core.vocabulary import NETWORK_CHANNELS, Target
+
+
+def begin(
+    db: Connection, digest: str, title: str, grid: Mapping[str, Any], runs: list[str], tests: pd.DataFrame
+) -> tuple[int, set[str]]:
+    """The experiment's id, and which of its `runs` (digests) are done, whether by it or by another."""
+    found = scalar(db, "SELECT id FROM experiments WHERE digest = ?", digest)
+    if found is None:
+        insert = "INSERT INTO experiments (digest, title, grid, planned) VALUES (?, ?, ?, ?) RETURNING id"
+        found = scalar(db, insert, digest, title, json.dumps(grid), len(runs))
+    db.register("tests", tests)
+    db.execute("DELETE FROM experiment_tests WHERE experiment_id = ?", [found])
+    db.execute(
+        """INSERT INTO experiment_tests BY NAME
+           SELECT ? AS experiment_id, * FROM tests WHERE post_id IN (SELECT id FROM posts)""",
+        [found],
+    )
+    db.execute(
+        """INSERT INTO runs SELECT DISTINCT ON (digest) * REPLACE ($1 AS experiment_id) FROM runs
+           WHERE digest IN (SELECT unnest($2) EXCEPT SELECT digest FROM runs WHERE experiment_id = $1)""",
+        [found, runs],
+    )
+    return found, set(frame(db, "SELECT digest FROM runs WHERE experiment_id = ?", found)["digest"])
+
+
+def add_run(db: Connection, experiment_id: int, **run: Any) -> None:
+    """`run` has a value for each other column of `runs`."""
+    if not scalar(db, "SELECT 1 FROM experiments WHERE id = ?", experiment_id):
+        raise NotReadyError("The experiment was deleted while it ran.")
+    db.execute("DELETE FROM runs WHERE experiment_id = ? AND digest = ?", [experiment_id, run["digest"]])
+    db.execute(
+        f"INSERT INTO runs (experiment_id, {', '.join(run)}) VALUES (?{', ?' * len(run)})",
+        [experiment_id, *run.values()],
+    )
+
+
+def delete(db: Connection, experiment_id: int) -> None:
+    _require(db, [experiment_id])
+    for table, column in (
+        ("runs", "experiment_id"),
+        ("experiment_tests", "experiment_id"),
+        ("experiments", "id"),
+    ):
+        db.execute(f"DELETE FROM {table} WHERE {column} = ?", [experiment_id])
+
+
+def listing(db: Connection) -> pd.DataFrame:
+    """Newest first."""
+    return frame(
+        db,
+        """SELECT id, title, started_at, (SELECT count(*) FROM runs WHERE experiment_id = id) AS runs, planned
+           FROM experiments ORDER BY id DESC""",
+    )
+
+
+def grid(db: Connection, experiment_id: int) -> dict[str, Any]:
+    _require(db, [experiment_id])
+    return json.loads(scalar(db, "SELECT grid FROM experiments WHERE id = ?", experiment_id))
+
+
+def read(db: Connection, ids: Sequence[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """These experiments' runs, and their test posts."""
+    _require(db, ids)
+    runs = """SELECT runs.*, name AS destination FROM runs JOIN targets ON id = target_id
+              WHERE list_contains(?, experiment_id)
+              ORDER BY experiment_id, source, name, recipe, shots, seed"""
+    tests = "FROM experiment_tests WHERE list_contains(?, experiment_id) ORDER BY position"
+    return frame(db, runs, list(ids)), frame(db, tests, list(ids))
+
+
+def paces(db: Connection) -> dict[str, float]:
+    """By recipe, the time its runs have taken here over the time expected of them."""
+    return dict(
+        db.execute("SELECT recipe, median(seconds / expected_seconds) FROM runs GROUP BY 1").fetchall()
+    )
+
+
+def label_counts(db: Connection) -> dict[str, int]:
+    """By name, for the targets that have labels, most first."""
+    counts = """SELECT name, count(*) FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id)
+                JOIN targets ON id = target_id GROUP BY 1 ORDER BY 2 DESC, 1"""
+    return dict(db.execute(counts).fetchall())
+
+
+def networks(db: Connection, target: Target) -> dict[str, int]:
+    """The network channels that reach an author of the target's labelled posts, with their edge counts."""
+    found = frame(
+        db,
+        """WITH authors AS (SELECT author FROM posts JOIN labels ON post_id = id WHERE target_id = ?)
+           SELECT relation, count(*) AS edges, count(*) FILTER (source IN (FROM authors)) AS source,
+                  count(*) FILTER (target IN (FROM authors)) AS target
+           FROM edges WHERE source <> target GROUP BY relation""",
+        target.id,
+    ).set_index("relation")
+    return {
+        name: int(found.at[relation, "edges"])
+        for name, (relation, end) in NETWORK_CHANNELS.items()
+        if found[end].get(relation)
+    }
+
+
+def texts(db: Connection, post_ids: list[str]) -> pd.Series:
+    """By id."""
+    return frame(db, "SELECT id, text FROM posts WHERE id IN (SELECT unnest(?::TEXT[]))", post_ids).set_index(
+        "id"
+    )["text"]
+
+
+def _require(db: Connection, ids: Sequence[int]) -> None:
+    if unknown := set(ids) - set(frame(db, "SELECT id FROM experiments")["id"]):
+        raise InputError(f"No experiment {unknown.pop()}. `stance experiments` lists them.")

@@ -1,0 +1,58 @@
+"""Ticking channels on and off. Everything here is worked out from what the runs stored."""
+
+import streamlit as st
+
+from stance_core.evaluation.outcome import FUSIONS
+from stance_core.evaluation.results import Results
+from stance_core.evaluation.tables import Table
+from stance_core.ui.context import cached, next_step
+from stance_core.ui.experiments.confusion import side_by_side
+from stance_core.ui.experiments.controls import at_shots, for_pair, pick, select, show_table
+from stance_core.workspace import Workspace
+
+_FUSION_HELP = """
+- **vote**: each channel has one vote; a tie goes to the larger summed probability.
+- **mean**: the mean of the channels' probabilities.
+- **concatenation**: one classifier on the channels' vectors, laid end to end.
+- **learned**: weights fitted on the shots, out of fold. A fine-tuned text channel keeps weight 1.
+"""
+
+
+def show_ablation(workspace: Workspace, results: Results) -> None:
+    models = [model for model in results.models if len(results.where(model).channels) > 1]
+    if not models:
+        next_step(
+            "These runs read the text alone, so there is nothing to take away. Import edges between the "
+            "authors, then run auto, lexical or ct-tn.",
+            "data",
+        )
+        return
+    with st.container(horizontal=True):
+        model = select("Model", models)
+        runs = results.where(model)
+        offered, own_fusion = runs.channels, runs.fusion
+        runs = for_pair(at_shots(runs))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        fusion = pick("Fusion", FUSIONS, own_fusion, scope=model, help=_FUSION_HELP)
+        channels = [
+            name
+            for name in offered
+            if st.checkbox(
+                name,
+                name in runs.channels,
+                key=f"channel {model} {name}",
+                disabled=name not in runs.channels,
+                persist_state="page",
+            )
+            and name in runs.channels
+        ]
+    if channels:
+        side_by_side(
+            workspace,
+            {f"{' + '.join(channels)} ({fusion})": runs.ablate(channels, fusion), f"{model} as run": runs},
+        )
+    else:
+        st.info("Tick at least one channel.")
+    st.subheader(f"Ablation table ({fusion})", anchor=False)
+    show_table(Table.of(runs.ablations(fusion), synthetic=cached(workspace.is_synthetic)), "ablation")
+    st.caption("A post on which every ticked channel abstains gets the commonest class of the shots.")

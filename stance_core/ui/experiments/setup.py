@@ -1,0 +1,110 @@
+"""Laying out a grid, seeing what it will take, and starting it."""
+
+from dataclasses import asdict
+from typing import Any
+
+import streamlit as st
+
+from stance_core.evaluation.grid import SEEDS, SOURCE_POSTS, whole_numbers
+from stance_core.models.recipes import RECIPES, get_recipe
+from stance_core.ui.context import cached, next_step
+from stance_core.ui.frame import friendly_errors
+from stance_core.ui.jobs import start_job
+from stance_core.ui.settings import changed_settings
+from stance_core.ui.text import plain
+from stance_core.workspace import Workspace
+
+_MOST_PRESELECTED = 4
+
+
+def new_experiment(workspace: Workspace) -> None:
+    labels = cached(workspace.labelled_targets)
+    if not labels:
+        next_step("An experiment needs labelled posts. Import a labelled file, or label some posts.", "data")
+        return
+    # A new key closes the panel once an experiment has been started.
+    key = f"new experiment {st.session_state.get('experiments started', 0)}"
+    first = cached(workspace.experiments).empty and "experiments started" not in st.session_state
+    panel = st.expander("New experiment", first, key=key, icon=":material/add:", on_change="rerun")
+    if not panel.open:
+        return
+    with panel, friendly_errors():
+        forecast = cached(workspace.plan_experiment, **_grid(labels))
+        for note in forecast.notes:
+            st.warning(plain(note))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            started = st.button("Run", type="primary")
+            st.write(f"{forecast} Shots: {', '.join(map(str, forecast.grid.shots))}.")
+        if started:
+            st.session_state["experiments started"] = st.session_state.get("experiments started", 0) + 1
+            title = f"Experiment with {', '.join(forecast.grid.recipes)}"
+            start_job(workspace, title, "experiment", **asdict(forecast.grid))
+
+
+def _grid(labels: dict[str, int]) -> dict[str, Any]:
+    names, left, right = list(labels), *st.columns(2)
+    sources = left.multiselect(
+        "Sources",
+        names,
+        names[:_MOST_PRESELECTED] if len(names) > 1 else [],
+        key="experiment sources",
+        help="A model learns from one source's labels, plus the shots.",
+        placeholder="None: learn from the shots alone",
+        persist_state="page",
+    )
+    destinations = right.multiselect(
+        "Destinations",
+        names,
+        names[:_MOST_PRESELECTED],
+        key="experiment destinations",
+        help="A model is tested on 30% of a destination's labels. Its shots come from the rest.",
+        persist_state="page",
+    )
+    st.caption("Labels: " + ", ".join(f"{plain(name)} {count:,}" for name, count in labels.items()) + ".")
+    recipes = st.pills(
+        "Recipes",
+        list(RECIPES),
+        selection_mode="multi",
+        default=["auto", "majority"],
+        key="experiment recipes",
+        help="\n".join(f"- `{name}`: {about}" for name, (_, about) in RECIPES.items()),
+        wrap=True,
+        persist_state="page",
+    )
+    left, middle, right = st.columns([2, 2, 1])
+    shots = left.text_input(
+        "Shots",
+        key="experiment shot counts",
+        placeholder="As many as the labels allow, up to 400",
+        help="How many of the destination's labels a model may learn from, such as 0, 100, 400.",
+        persist_state="page",
+    )
+    seeds = middle.text_input(
+        "Seeds",
+        ", ".join(map(str, SEEDS)),
+        key="experiment seeds",
+        help="Each seed draws other test posts and shots. These are the CT-TN paper's.",
+        persist_state="page",
+    )
+    lent = right.number_input(
+        "Source posts", 2, None, SOURCE_POSTS, 100, key="experiment lent", persist_state="page"
+    )
+    settings = _settings(recipes)
+    return {
+        "destinations": destinations,
+        "sources": sources,
+        "shots": whole_numbers(shots, "Shots") or None,
+        "seeds": whole_numbers(seeds, "Seeds"),
+        "recipes": recipes,
+        "settings": settings,
+        "source_posts": lent,
+    }
+
+
+def _settings(recipes: list[str]) -> dict[str, object]:
+    settings = {}
+    for recipe in (name for name in recipes if asdict(get_recipe(name))):
+        panel = st.expander(f"Settings of {recipe}", type="compact")
+        with panel.container(horizontal=True, vertical_alignment="bottom"):
+            settings |= {f"{recipe}.{name}": value for name, value in changed_settings(recipe).items()}
+    return settings

@@ -1,0 +1,60 @@
+"""Choosing among the stored experiments, and their runs one by one."""
+
+import streamlit as st
+
+from stance_core.evaluation.results import Results
+from stance_core.evaluation.tables import SYNTHETIC
+from stance_core.ingest.spreadsheet import safe_csv
+from stance_core.ui.context import cached
+from stance_core.ui.jobs import start_job
+from stance_core.workspace import Workspace
+
+
+def choose_results(workspace: Workspace) -> Results:
+    """The newest experiment, unless others are chosen. With no run to show, says why and ends the page."""
+    stored = cached(workspace.experiments).set_index("id").to_dict("index")
+    if not stored:
+        st.stop()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.multiselect(
+            "Results of",
+            list(stored),
+            list(stored)[:1],
+            format_func=lambda number: f"#{number} {stored[number]['title']}",
+            key=f"experiments {list(stored)}",
+            help="Choose several experiments to compare their models.",
+        )
+        with st.popover("Delete", disabled=not chosen):
+            st.write(f"Delete {', '.join(f'#{number}' for number in chosen)} and every run in it?")
+            st.button("Delete for good", on_click=_delete, args=[workspace, chosen])
+    running = any(job.verb == "experiment" and job.state == "running" for job in workspace.jobs.all())
+    for number in chosen:
+        if (about := stored[number])["runs"] < about["planned"]:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(f"Experiment #{number} has {about['runs']:,} of its {about['planned']:,} runs.")
+                if running:
+                    st.button("Refresh", key=f"refresh {number}")
+                elif st.button("Continue", key=f"continue {number}"):
+                    start_job(
+                        workspace, f"Experiment #{number}", "experiment", **workspace.experiment_grid(number)
+                    )
+    results = cached(workspace.results, *sorted(chosen))
+    if not results.runs:
+        st.info("There is no finished run to show." if chosen else "Choose an experiment to see its results.")
+        st.stop()
+    return results
+
+
+def show_runs(workspace: Workspace, results: Results) -> None:
+    st.caption("Every run, with its settings. `n` is its number of test posts.")
+    runs = results.scores.round(4)
+    st.dataframe(runs, hide_index=True, column_config={"seed": st.column_config.NumberColumn(format="%d")})
+    marked = runs.assign(note=SYNTHETIC) if cached(workspace.is_synthetic) else runs
+    st.download_button(
+        "CSV", lambda: safe_csv(marked), "runs.csv", on_click="ignore", icon=":material/download:"
+    )
+
+
+def _delete(workspace: Workspace, chosen: list[int]) -> None:
+    for number in set(chosen) & set(workspace.experiments()["id"]):
+        workspace.delete_experiment(number)
