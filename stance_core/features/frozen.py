@@ -1,6 +1,6 @@
 """A frozen encoder's last states for a post, alone or paired with a topic. Cached."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +11,7 @@ import torch
 from transformers import AutoModel
 
 from stance_core.features import cache, runtime
+from stance_core.features.cleaning import for_encoder
 from stance_core.features.hub import Checkpoint
 
 TOPIC_TOKENS = 8
@@ -26,11 +27,17 @@ class States:
     """The topic's first tokens, followed by zeros: (posts, `TOPIC_TOKENS`, width)."""
 
 
-def read(folder: Path, checkpoint: Checkpoint, texts: Iterable[str], topic: str = "") -> States:
+def read(
+    folder: Path,
+    checkpoint: Checkpoint,
+    texts: Iterable[str],
+    topic: str = "",
+    clean: Callable[[str], str] = for_encoder,
+) -> States:
     tokenizer, _ = _load(checkpoint)
     count = min(len(tokenizer.tokenize(topic)), TOPIC_TOKENS)
     space = repr(("frozen", checkpoint, topic))
-    vectors = cache.vectors(folder, space, texts, lambda new: _encode(checkpoint, new, topic, count))
+    vectors = cache.vectors(folder, space, texts, lambda new: _encode(checkpoint, new, topic, count), clean)
     states = vectors.reshape(len(vectors), 2 + count, -1)
     return States(
         states[:, 0], states[:, 1], np.pad(states[:, 2:], ((0, 0), (0, TOPIC_TOKENS - count), (0, 0)))
