@@ -1,4 +1,4 @@
-"""How fast files are imported and in how much memory, and whether a workspace survives being killed.
+"""How fast files are imported and in how much memory.
 
 The files are generated, so the corpora folder is needed only by the part `corpora`.
 """
@@ -17,26 +17,26 @@ import pandas as pd
 from benchmarks.harness import Benchmark, timed
 from stance_core import StanceError, Workspace
 
-_TEXT = """concat(if(i % 5 = 0, 'RT @user' || hash(i, 1) % 50000 || ': ', ''), 'Day ', i, ' of the order, and ',
-    md5(i::TEXT), ' says "stay home", which is easy to say', if(i % 3 = 0, ' @user' || hash(i, 2) % 50000, ''),
+_TEXT = """concat(
+    if(i % 5 = 0, 'RT @user' || hash(i, 1) % 50000 || ': ', ''), 'Day ', i, ' of the order, and ',
+    md5(i::TEXT), ' says "stay home", which is easy to say', if(i % 3 = 0, ' @user' || hash(-i) % 50000, ''),
     ' when the rent is paid 😷', if(i % 10 = 0, chr(10), ' '), '#lockdown ', md5((-i)::TEXT))"""
 _ID, _AUTHOR = "(1240000000000000000 + i * 4099)::TEXT", "(hash(i) % 200000)::TEXT"
 _TIME = "TIMESTAMP '2020-03-01' + to_seconds(i * 7)"
-_USER = f"""{{id_str: {_AUTHOR}, screen_name: 'user' || {_AUTHOR}, location: 'Queens', followers_count: i % 999,
-    description: repeat('About me. ', 14), {", ".join(f"profile_field_{n}: 'value {n}'" for n in range(30))}}}"""
+_PROFILE = ", ".join(f"profile_field_{n}: 'value {n}'" for n in range(30))
 
-# Each writes `{rows}` rows to `{path}`. The tweets carry a full-size user object: 1.6 kB a line.
+# The columns of row `i` of each file. The tweets carry a user object of the real size.
 _FILES = {
-    "posts, CSV": f"""COPY (SELECT {_ID} AS id, 'user' || {_AUTHOR} AS author,
-        strftime({_TIME}, '%Y-%m-%dT%H:%M:%SZ') AS created_at, {_TEXT} AS text FROM range($rows) t(i)) TO $path (FORMAT csv)""",
-    "posts, X API v1.1 JSON lines": f"""COPY (SELECT {_ID} AS id_str,
-        strftime({_TIME}, '%a %b %d %H:%M:%S +0000 %Y') AS created_at, {_TEXT} AS full_text, 'en' AS lang,
-        {_USER} AS user, {{hashtags: [{{text: 'lockdown', indices: [0, 9]}}],
-        user_mentions: if(i % 3 = 0, [{{id_str: (hash(i, 2) % 50000)::TEXT}}], [])}} AS entities,
-        if(i % 7 = 0, (hash(i, 3) % 50000)::TEXT, NULL) AS in_reply_to_user_id_str
-        FROM range($rows) t(i)) TO $path (FORMAT json)""",
-    "edges, CSV": """COPY (SELECT 1000000000 + hash(i) % 500000 AS source, 1000000000 + hash(i, 1) % 500000 AS target
-        FROM range($rows) t(i)) TO $path (FORMAT csv)""",
+    "posts, CSV": f"""{_ID} AS id, 'user' || {_AUTHOR} AS author,
+        strftime({_TIME}, '%Y-%m-%dT%H:%M:%SZ') AS created_at, {_TEXT} AS text""",
+    "posts, X API v1.1 JSON lines": f"""{_ID} AS id_str, {_TEXT} AS full_text, 'en' AS lang,
+        strftime({_TIME}, '%a %b %d %H:%M:%S +0000 %Y') AS created_at,
+        {{id_str: {_AUTHOR}, screen_name: 'user' || {_AUTHOR}, location: 'Queens',
+          description: repeat('About me. ', 14), {_PROFILE}}} AS user,
+        {{hashtags: [{{text: 'lockdown', indices: [0, 9]}}],
+          user_mentions: if(i % 3 = 0, [{{id_str: (hash(-i) % 50000)::TEXT}}], [])}} AS entities,
+        if(i % 7 = 0, (hash(i, 3) % 50000)::TEXT, NULL) AS in_reply_to_user_id_str""",
+    "edges, CSV": "1000000000 + hash(i) % 500000 AS source, 1000000000 + hash(-i) % 500000 AS target",
 }
 
 
@@ -83,7 +83,8 @@ def _measure(name: str, rows: int) -> dict[str, float]:
 
 
 def _generate(name: str, rows: int, path: Path) -> None:
-    duckdb.execute(_FILES[name], {"rows": rows, "path": str(path)})
+    form = "json" if "JSON" in name else "csv"
+    duckdb.execute(f"COPY (SELECT {_FILES[name]} FROM range({rows}) t(i)) TO ? (FORMAT {form})", [str(path)])
 
 
 def _import(kind: str, rows: int, path: Path) -> dict[str, float]:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from stance_core.errors import InputError
-from stance_core.store import imports, models, targets
+from stance_core.store import experiments, imports, models, targets
 from stance_core.store.database import Connection, scalar
 
 # Tables that hold what some model other than a target's current one made of its labels.
-_FITTED = ("guesses", "queue_states")
+_FITTED = ("guesses", "summaries")
 
 # Every name of the author called $1: as keyed, by handle, and in the lower case of edges drawn from text.
 _NAMES = """
@@ -24,6 +24,20 @@ WITH accounts AS (
 SELECT unnest([author, handle, lower(handle)]) AS name FROM accounts SEMI JOIN meant USING (author)
 EXCEPT SELECT author FROM accounts ANTI JOIN meant USING (author)
 UNION SELECT $1
+"""
+
+
+# Made after $1 (if given), and from edges (if $2) or from one of the targets $3.
+_STALE_MODELS = """
+SELECT target_id FROM models WHERE coalesce(trained_at >= $1::TIMESTAMP, true) AND (
+    ($2 AND json_keys(card, 'channels') IS DISTINCT FROM ['text'])
+    OR list_has_any($3::INT[], list_append(sources, target_id)))
+"""
+_STALE_EXPERIMENTS = """
+SELECT experiment_id FROM runs JOIN experiments ON id = experiment_id
+WHERE coalesce(started_at >= $1::TIMESTAMP, true) AND (
+    $2 OR list_contains($3::INT[], target_id)
+    OR source IN (SELECT name FROM targets WHERE list_contains($3::INT[], targets.id)))
 """
 
 
@@ -101,28 +115,26 @@ def _tables_with(db: Connection, column: str) -> list[str]:
 def _remove(db: Connection, labels: str, edges: str, since: datetime | None) -> Removal:
     """Delete the posts in `doomed`, and the labels and edges that meet these SQL conditions.
 
-    Models trained on any of them after `since` go too, as do the models that borrowed from those targets.
+    Models and experiments that learned from any of them after `since` go too, borrowers included.
     """
     labels = f"({labels}) OR post_id IN (FROM doomed)"
-    touched = scalar(
-        db,
-        f"""SELECT coalesce(list(DISTINCT target_id), []) FROM (
-               SELECT target_id FROM labels WHERE {labels}
-               UNION SELECT target_id FROM target_posts SEMI JOIN doomed USING (post_id))""",
-    )
+    relabelled = _ids(db, f"SELECT target_id FROM labels WHERE {labels}")
+    touched = relabelled + _ids(db, "SELECT target_id FROM target_posts SEMI JOIN doomed USING (post_id)")
     label_count = scalar(db, f"DELETE FROM labels WHERE {labels}")
     edge_count = scalar(db, f"DELETE FROM edges WHERE {edges}")
+    stale = _ids(db, _STALE_MODELS, since, edge_count > 0, touched)
+    models.forget(db, stale)
     for table in _FITTED:
-        db.execute(f"DELETE FROM {table} WHERE list_contains(?::INT[], target_id)", [touched])
-    stale = db.execute(
-        """SELECT targets.id, name FROM models JOIN targets ON targets.id = target_id
-           WHERE coalesce(trained_at >= $1::TIMESTAMP, true)
-             AND ($2 OR list_has_any($3::INT[], list_append(sources, target_id)))""",
-        [since, edge_count > 0, touched],
-    ).fetchall()
-    models.forget(db, [target_id for target_id, _ in stale])
+        db.execute(f"DELETE FROM {table} WHERE list_contains(?::INT[], target_id)", [touched + stale])
+    for experiment_id in _ids(db, _STALE_EXPERIMENTS, since, edge_count > 0, relabelled):
+        experiments.delete(db, experiment_id)
     texts = db.sql("SELECT text FROM posts WHERE id IN (FROM doomed)").to_arrow_table()["text"].to_pylist()
     for table in _tables_with(db, "post_id"):
         db.execute(f"DELETE FROM {table} WHERE post_id IN (FROM doomed)")
     db.execute("DELETE FROM posts WHERE id IN (FROM doomed)")
-    return Removal(texts, label_count, edge_count, [name for _, name in stale])
+    untrained = [target.name for target in targets.all_targets(db) if target.id in stale]
+    return Removal(texts, label_count, edge_count, untrained)
+
+
+def _ids(db: Connection, query: str, *parameters: object) -> list[int]:
+    return [found for (found,) in db.execute(f"SELECT DISTINCT * FROM ({query})", parameters).fetchall()]

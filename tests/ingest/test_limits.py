@@ -73,8 +73,9 @@ def test_a_name_in_an_archive_cannot_choose_where_it_is_written(tmp_path, worksp
 
 
 NAMES = st.sampled_from(
-    "id text author date created_at time timezone target stance source weight relation type title mentions "  # noqa: SIM905
-    "retweeted_user_id parent_id id_str user data includes uri record created_utc body tweet rest_id legacy".split()
+    """id text author date created_at time timezone target stance source weight relation type title mentions
+    retweeted_user_id parent_id id_str user data includes uri record created_utc body tweet rest_id legacy
+    """.split()  # noqa: SIM905
 )
 CELLS = st.text(max_size=6) | st.sampled_from(
     [

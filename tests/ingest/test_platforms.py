@@ -82,7 +82,8 @@ ONE_RETWEET = {
     "Zeeschuimer": [ZEESCHUIMER],
     "twarc-csv": "id,created_at,text,author_id,author.username,retweeted_user_id,quoted_user_id\n"
     f"2,2020-04-01T12:00:00.000Z,{LONG},11,u11,10,\n",
-    "4CAT": f"id,thread_id,timestamp,body,author,is_retweet,retweeted_user,mentions\n2,2,1585742400,{LONG},11,yes,10,x\n",
+    "4CAT": f"id,thread_id,timestamp,body,author,is_retweet,retweeted_user,mentions\n"
+    f"2,2,1585742400,{LONG},11,yes,10,x\n",
 }
 
 
@@ -182,9 +183,8 @@ def test_a_reddit_dump_with_its_wide_window_and_deleted_authors(write, imported)
     [
         b"Report:,Mentions\nBrand:,Masks\n\nQuery Id,Date,Title,Snippet,Full Text,Author,Region\n"
         b"7,2020-04-01 12:00:00.0,T,Wear,Wear one,kit,Queens\n",
-        "Date\tHeadline\tHit Sentence\tInfluencer\tRegion\n01-Apr-2020 12:00PM\t\tWear one\t@kit\tQueens\n".encode(
-            "utf-16"
-        ),
+        "Date\tHeadline\tHit Sentence\tInfluencer\tRegion\n"
+        "01-Apr-2020 12:00PM\t\tWear one\t@kit\tQueens\n".encode("utf-16"),
     ],
     ids=["Brandwatch", "Meltwater"],
 )

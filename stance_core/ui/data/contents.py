@@ -8,7 +8,7 @@ from stance_core.ui.frame import friendly_errors
 from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
 
-_DERIVED = "Models trained on them, their predictions and cached features go too. This cannot be undone."
+_DERIVED = "Models, predictions, experiments and caches made from them go too. This cannot be undone."
 
 
 def show_contents(workspace: Workspace) -> None:
@@ -21,7 +21,7 @@ def show_contents(workspace: Workspace) -> None:
         if contents["without_target"]:
             st.info(
                 f"{contents['without_target']:,} posts are under no target, so nothing reads them yet. "
-                "Give them to one in the Targets tab."
+                "In the Targets tab, let a target take them all, or those that match keywords."
             )
     show_outcome()
 

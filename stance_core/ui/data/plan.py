@@ -19,7 +19,7 @@ _ORDERS = {None: "Work it out", True: "Day first (3 April)", False: "Month first
 _MOST_CODES = 12
 
 
-def ask_plan(workspace: Workspace, paths: list[Path]) -> dict[str, Any] | None:
+def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> dict[str, Any] | None:
     """The kind and the hints to import these files with, or `None` while a question is open."""
     path = paths[0]
 
@@ -42,7 +42,7 @@ def ask_plan(workspace: Workspace, paths: list[Path]) -> dict[str, Any] | None:
             with roles:
                 plan["columns"] = _ask_columns(look(plan), key)
         with choices:
-            plan |= _ask_subject(workspace, look(plan), key)
+            plan |= _ask_subject(look(plan), targets, key)
         plan["stances"] = _ask_codes(look(plan).codes, key)
 
         preview = look(plan)
@@ -64,7 +64,14 @@ def without_flags(message: str) -> str:
 def _show(preview: Preview) -> None:
     if len(preview.rows):
         filled = preview.rows.loc[:, (preview.rows.notna() & (preview.rows != "")).any()]
-        st.dataframe(filled, hide_index=True, height=min(178, 38 + 35 * len(filled)), placeholder="")
+        widths = {"text": st.column_config.TextColumn(width=320)}
+        st.dataframe(
+            filled,
+            column_config=widths,
+            hide_index=True,
+            height=min(178, 38 + 35 * len(filled)),
+            placeholder="",
+        )
     for note in preview.notes:
         st.caption(plain(note))
     if preview.problem:
@@ -110,7 +117,7 @@ def _ask_columns(preview: Preview, key: str) -> dict[str, str]:
     return changed
 
 
-def _ask_subject(workspace: Workspace, preview: Preview, key: str) -> dict[str, Any]:
+def _ask_subject(preview: Preview, targets: list[str], key: str) -> dict[str, Any]:
     """The target of posts and labels, or the relation of edges."""
     if preview.kind == "edges":
         return {
@@ -123,7 +130,7 @@ def _ask_subject(workspace: Workspace, preview: Preview, key: str) -> dict[str, 
     several = len(preview.targets) > 1
     target = st.selectbox(
         "Target",
-        [target.name for target in workspace.targets()],
+        targets,
         None,
         placeholder=f"From the file: {', '.join(preview.targets)}"
         if preview.targets

@@ -37,7 +37,9 @@ def import_files(workspace: Workspace) -> None:
     with st.spinner("Reading the start of each file"):
         paths = uploads.keep(workspace.path, batch, ((file.name, file) for file in files))
         groups = _alike(workspace, [path for path in paths if not is_account_file(path.name)])
-    plans = [ask_plan(workspace, group) for group in groups]
+    targets = [target.name for target in workspace.targets()]
+    targets += [name for group in groups for name in cached(workspace.preview, group[0]).targets]
+    plans = [ask_plan(workspace, group, list(dict.fromkeys(targets))) for group in groups]
     if st.button("Import", type="primary", icon=":material/upload:", disabled=not plans or None in plans):
         by_file = {
             path.name: plan for group, plan in zip(groups, plans, strict=True) for path in group if plan
