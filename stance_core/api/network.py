@@ -1,28 +1,172 @@
 """Who is tied to whom: communities, drawings, and how ties follow stance."""
 
+import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from stance_core.api.models import ModelVerbs
+from stance_core.errors import InputError, NotReadyError
+from stance_core.network.drawing import Drawing
+from stance_core.network.names import ALL_RELATIONS, UNKNOWN
+from stance_core.store import network
+from stance_core.store.pseudonyms import pseudonyms
 
 if TYPE_CHECKING:
     from stance_core.network.atlas import Atlas
+    from stance_core.network.lookup import Account
+
+QUICK_EDGES = 250_000
+LATEST_POSTS = 50
 
 
 class NetworkVerbs(ModelVerbs):
+    _opened: "tuple[str, Atlas] | None" = None
+
+    def relations(self) -> dict[str, int]:
+        """The number of edges of each relation that has any."""
+        with self.store.read() as db:
+            return network.edge_counts(db)
+
+    def prepare_network(self) -> None:
+        """Compute the communities, layouts and maps now. They are kept until the edges or authors change."""
+        self._atlas().complete()
+
+    def network_is_ready(self) -> bool:
+        """Whether the other verbs answer within seconds. If not, `prepare_network` makes them."""
+        return sum(self.relations().values()) <= QUICK_EDGES or self._atlas().is_complete()
+
     def communities(self) -> pd.DataFrame:
         """The `community` of each `author` who has a tie, over all relations.
 
         The names run from "Community 1", the largest, to at most 8. The rest are "Small communities".
         """
-        atlas = self._atlas()
-        if not atlas.edge_counts:
+        if not self.relations():
             return pd.DataFrame(columns=["author", "community"], dtype="str")
-        authors = atlas.accounts.query("is_author").sort_values("community", kind="stable", ignore_index=True)
-        return authors[["account", "community"]].astype("str").rename(columns={"account": "author"})
+        authors = self._atlas().accounts.query("is_author")[["account", "community"]]
+        authors = authors.sort_values("community", kind="stable", ignore_index=True)
+        return authors.astype("str").rename(columns={"account": "author"})
 
-    def _atlas(self) -> "Atlas":
+    def community_profiles(self, target: str | None = None) -> pd.DataFrame:
+        """For each community: its authors, how many take each stance on `target`, top_accounts and words.
+
+        `words` set its posts apart beyond chance; `possible_words` may do so by luck.
+        """
+        from stance_core.network.profiles import TEXTS_PER_COMMUNITY, profile_communities
+
+        atlas, about = self._atlas(), None if target is None else self.target(target)
+        members = atlas.accounts.query("is_author")[["account", "community"]]
+        with self.store.read() as db:
+            texts = network.sample_texts(db, members, about, TEXTS_PER_COMMUNITY)
+        return profile_communities(atlas.accounts, atlas.stances.on(target), texts)
+
+    def drawing(
+        self, relation: str = ALL_RELATIONS, colour: str = "community", target: str | None = None
+    ) -> Drawing:
+        """The graph, reduced and laid out. `colour` is "community", "support", or "stance" on `target`."""
+        atlas = self._atlas(relation)
+        drawn, lines = atlas.drawn(relation), atlas.lines(relation)
+        accounts = _described(atlas, drawn, colour, target)
+        return Drawing(accounts, lines, drawn.attrs["authors"], lines.attrs["ties"])
+
+    def network_html(
+        self, relation: str = ALL_RELATIONS, colour: str = "community", target: str | None = None
+    ) -> str:
+        """`drawing` as a page that needs nothing from outside. It names real accounts."""
+        from stance_core.charts.graph import graph_page
+
+        return graph_page(self.drawing(relation, colour, target))
+
+    def author_map(
+        self, relation: str = ALL_RELATIONS, colour: str = "community", target: str | None = None
+    ) -> pd.DataFrame:
+        """The authors' embeddings in two dimensions: name, community, group (as for `drawing`), x and y."""
+        atlas = self._atlas(relation)
+        return _described(atlas, atlas.author_map(relation), colour, target)
+
+    def homophily(self, target: str) -> pd.DataFrame:
+        """By relation, the share of ties whose two authors `agree`, beside that with stances `shuffled`.
+
+        `strength` is 0 at chance and 1 if all agree. Stances here come from labels and from the text of
+        authors' own posts: a prediction that drew on their ties would prove itself.
+        """
+        from stance_core.network.homophily import COLUMNS, homophily
+
+        atlas = self._atlas()
+        stances = atlas.stances.on(target, own_words=True)
+        sides = (stances == "favor").to_numpy(np.int8) - (stances == "against").to_numpy(np.int8)
+        rows = [row for name in atlas.edge_counts for row in homophily(name, atlas.ties(name), sides)]
+        return pd.DataFrame(rows, columns=COLUMNS)
+
+    def account(self, name: str, target: str | None = None) -> "Account":
+        """Look up an account by id or handle. Its ties carry the other account's stance on `target`."""
+        from stance_core.network.lookup import Account, describe_ties, find_account
+
+        atlas = self._atlas()
+        accounts = atlas.accounts.assign(stance=atlas.stances.on(target))
+        found = accounts.loc[number := find_account(accounts, name)]
+        with self.store.read() as db:
+            edges = network.edges(db, list(atlas.edge_counts), found["account"])
+            posts = network.posts_by(db, found["account"], LATEST_POSTS)
+        return Account(
+            account=found["account"],
+            name=found["name"],
+            community=found["community"],
+            stances=atlas.stances.by_target.loc[number].to_dict(),
+            ties=describe_ties(edges, found["account"], accounts),
+            posts=posts,
+        )
+
+    def export_graph(
+        self, out: str | os.PathLike[str], relation: str = ALL_RELATIONS, real_authors: bool = False
+    ) -> int:
+        """Write every edge, and each account's community and stances, to a .gexf or .graphml file.
+
+        Returns the number of edges. Accounts have the pseudonyms of `export_posts` unless `real_authors`.
+        """
+        from stance_core.network.graph_files import write_graph, writer_for
+
+        writer_for(path := Path(out).expanduser())
+        atlas = self._atlas(relation)
+        accounts = atlas.accounts
+        nodes = pd.DataFrame({"id": accounts["account"], "label": accounts["name"]})
+        if not real_authors:
+            nodes["id"] = nodes["label"] = pseudonyms(self.store, accounts["account"].tolist())
+        nodes["role"] = np.where(accounts["is_author"], "author", "account without posts")
+        stances = atlas.stances.by_target.add_prefix("stance on ")
+        nodes = nodes.join([accounts["community"], stances.mask(stances == UNKNOWN)])
+        with self.store.read() as db:
+            edges = network.edges(db, atlas.relations(relation))
+        write_graph(path, accounts, nodes, edges)
+        return len(edges)
+
+    def _atlas(self, relation: str = ALL_RELATIONS) -> "Atlas":
+        """Kept in memory until the workspace changes."""
         from stance_core.network.atlas import Atlas
 
-        return Atlas(self.store, self.features())
+        revision = self.revision()
+        if self._opened is None or self._opened[0] != revision:
+            self._opened = revision, Atlas(self.store, self.features())
+        atlas = self._opened[1]
+        if not atlas.edge_counts:
+            raise NotReadyError(
+                "There are no edges yet. Import some on the Data page or with `stance import edges`."
+            )
+        if relation not in (choices := [ALL_RELATIONS, *atlas.edge_counts]):
+            raise InputError(f'No edges of the relation "{relation}". Choose from: {", ".join(choices)}.')
+        return atlas
+
+
+def _described(atlas: "Atlas", placed: pd.DataFrame, colour: str, target: str | None) -> pd.DataFrame:
+    accounts = atlas.accounts.loc[placed.index, ["name", "is_author", "community"]]
+    if colour == "community":
+        groups = accounts["community"]
+    elif colour == "support":
+        groups = atlas.stances.support(placed.index)
+    elif colour == "stance" and target is not None:
+        groups = atlas.stances.on(target).loc[placed.index]
+    else:
+        raise InputError(f'Cannot colour by "{colour}". Choose community, support, or stance with a target.')
+    return accounts.assign(group=groups).join(placed).reset_index(drop=True)

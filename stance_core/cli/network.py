@@ -1,1 +1,44 @@
-"""Commands."""
+"""`stance communities` and `stance export graph`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stance_core.cli.common import JsonOption, WorkspaceOption, app, open_workspace, print_table
+from stance_core.cli.housekeeping import export_app
+from stance_core.network.names import ALL_RELATIONS, CAUTION
+
+
+@app.command()
+def communities(
+    target: Annotated[
+        str | None, typer.Option(help="Count the authors by their stance on this target.")
+    ] = None,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """List the communities, with their size, top accounts and distinctive words."""
+    profiles = open_workspace(workspace).community_profiles(target)
+    if target is None:
+        profiles = profiles.drop(columns=["favor", "against", "none", "unknown"])
+    if as_json:
+        print(profiles.to_json(orient="records"))
+    else:
+        lists = {name: profiles[name].map(", ".join) for name in ("top_accounts", "words")}
+        print_table(profiles.drop(columns="possible_words").assign(**lists))
+
+
+@export_app.command("graph")
+def export_graph(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Ending in .gexf or .graphml.")],
+    relation: Annotated[str, typer.Option(help="One relation, such as follows.")] = ALL_RELATIONS,
+    real_authors: Annotated[
+        bool, typer.Option("--real-authors", help="Do not pseudonymise accounts.")
+    ] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write the edges, with each account's community and stances."""
+    print(f"Wrote {open_workspace(workspace).export_graph(out, relation, real_authors):,} edges to {out}.")
+    if not real_authors:
+        print(CAUTION)

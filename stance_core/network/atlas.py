@@ -1,4 +1,7 @@
-"""All that depends on the edges and authors alone, computed when first needed and kept on disk."""
+"""The network at one moment, computed when first needed.
+
+What depends on the edges and authors alone is kept on disk, where a new label or prediction leaves it be.
+"""
 
 import shutil
 from collections.abc import Callable
@@ -7,19 +10,27 @@ from functools import cached_property
 import pandas as pd
 
 from stance_core import progress
+from stance_core.errors import NotReadyError
 from stance_core.features.cache import GRAPHS
 from stance_core.features.source import Features
+from stance_core.network import reduction
+from stance_core.network.communities import find_communities, ties_from_inside
+from stance_core.network.layout import lay_out
 from stance_core.network.names import ALL_RELATIONS
-from stance_core.network.ties import list_accounts, list_ties, undirected
+from stance_core.network.projection import project
+from stance_core.network.stances import Stances
+from stance_core.network.ties import degrees, list_accounts, list_ties, undirected
 from stance_core.store import network
 from stance_core.store.database import Store
 from stance_core.store.exports import replacing
 
-VERSION = 1
+VERSION = 2
 """Raise it when a change to the code makes the tables on disk out of date."""
 
 
 class Atlas:
+    """Tables whose rows, unless they are ties, are indexed by account number."""
+
     def __init__(self, store: Store, features: Features) -> None:
         self._store, self._features = store, features
         with store.read() as db:
@@ -28,13 +39,75 @@ class Atlas:
 
     @cached_property
     def accounts(self) -> pd.DataFrame:
-        """By account number: account, name, is_author, community, and inside (ties from there)."""
-        return self._kept("communities", self._with_communities)
+        """Every account with a tie: account, name, is_author, community, and inside (ties from there)."""
+
+        def compute() -> pd.DataFrame:
+            accounts, ties = self._listed, self.ties(ALL_RELATIONS)
+            progress.report(f"Finding communities among {len(accounts):,} accounts")
+            found = find_communities(undirected(ties, len(accounts)), accounts["is_author"].to_numpy())
+            return accounts.assign(community=found, inside=ties_from_inside(ties, found))
+
+        return self._kept("communities", compute)
+
+    @cached_property
+    def stances(self) -> Stances:
+        return Stances(self._store, self.accounts)
+
+    def relations(self, chosen: str) -> list[str]:
+        return list(self.edge_counts) if chosen == ALL_RELATIONS else [chosen]
 
     def ties(self, relation: str) -> pd.DataFrame:
         if relation == ALL_RELATIONS:
             return pd.concat(map(self.ties, self.edge_counts), ignore_index=True)
         return self._kept(f"ties-{relation}", lambda: list_ties(self._features.graph(relation), self._listed))
+
+    def drawn(self, relation: str) -> pd.DataFrame:
+        """The accounts to draw: x, y and their number of ties. `attrs["authors"]` is how many have a tie."""
+
+        def compute() -> pd.DataFrame:
+            ties = undirected(self.ties(relation), len(self.accounts))
+            chosen = reduction.choose_accounts(ties, self.accounts)
+            places = lay_out(ties, chosen, self.accounts["is_author"].to_numpy()[chosen])
+            table = pd.DataFrame(places, chosen, ["x", "y"]).assign(ties=degrees(ties)[chosen])
+            table.attrs["authors"] = int(self.accounts["is_author"][degrees(ties) > 0].sum())
+            return table
+
+        return self._kept(f"layout-{relation}", compute)
+
+    def lines(self, relation: str) -> pd.DataFrame:
+        """The ties to draw, between positions in `drawn`. `attrs["ties"]` is how many join those accounts."""
+
+        def compute() -> pd.DataFrame:
+            chosen = self.drawn(relation).index.to_numpy()
+            among = undirected(self.ties(relation), len(self.accounts))[chosen][:, chosen]
+            table = reduction.choose_lines(among)
+            table.attrs["ties"] = among.nnz // 2
+            return table
+
+        return self._kept(f"lines-{relation}", compute)
+
+    def author_map(self, relation: str) -> pd.DataFrame:
+        """The authors on the map: x and y."""
+        return self._kept(
+            f"map-{relation}",
+            lambda: project(
+                self._features, self.relations(relation), self.accounts.query("is_author")["account"]
+            ),
+        )
+
+    def complete(self) -> None:
+        """Compute every table that is missing."""
+        views = [ALL_RELATIONS, *self.edge_counts]
+        for done, relation in enumerate(views):
+            progress.report("Drawing the graphs", done, len(views))
+            self.lines(relation)
+        for relation in reversed(views):
+            self.author_map(relation)
+
+    def is_complete(self) -> bool:
+        return all(
+            (self._folder / f"map-{name}.parquet").exists() for name in (ALL_RELATIONS, *self.edge_counts)
+        )
 
     @cached_property
     def _listed(self) -> pd.DataFrame:
@@ -46,21 +119,20 @@ class Atlas:
 
         return self._kept("accounts", compute)
 
-    def _with_communities(self) -> pd.DataFrame:
-        from stance_core.network.communities import find_communities, ties_from_inside
-
-        accounts, ties = self._listed, self.ties(ALL_RELATIONS)
-        progress.report(f"Finding communities among {len(accounts):,} accounts")
-        found = find_communities(undirected(ties, len(accounts)), accounts["is_author"].to_numpy())
-        return accounts.assign(community=found, inside=ties_from_inside(ties, found))
-
     def _kept(self, name: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
         file = self._folder / f"{name}.parquet"
         if not file.exists():
             table = compute()
-            for outdated in set(self._folder.parent.glob("atlas-*")) - {self._folder}:
-                shutil.rmtree(outdated, ignore_errors=True)
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self._make_room()
             with replacing(file) as draft:
                 table.to_parquet(draft)
         return pd.read_parquet(file)
+
+    def _make_room(self) -> None:
+        """Refuse to keep what was read before an import or an erasure, and drop earlier edges' tables."""
+        with self._store.read() as db:
+            if not self._folder.name.endswith(network.fingerprint(db)):
+                raise NotReadyError("The edges or authors changed while the network was drawn. Try again.")
+            for outdated in set(self._folder.parent.glob("atlas-*")) - {self._folder}:
+                shutil.rmtree(outdated, ignore_errors=True)
+            self._folder.mkdir(parents=True, exist_ok=True)

@@ -4,3 +4,11 @@ ALL_RELATIONS = "all"
 MOST_COMMUNITIES = 8
 COMMUNITIES = tuple(f"Community {number}" for number in range(1, MOST_COMMUNITIES + 1))
 POOLED = "Small communities"
+
+UNKNOWN = "no stance known"
+NO_SUPPORT, OTHER_SUPPORT = "no target supported", "other combinations"
+DIRECT, SHARED = "direct", "through a shared account"
+
+CAUTION = (
+    "Accounts have the same pseudonyms as in exported posts, but an account's ties can still identify it."
+)

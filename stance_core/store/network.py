@@ -5,16 +5,16 @@ import hashlib
 import pandas as pd
 
 from stance_core.store.database import Connection, frame
-from stance_core.vocabulary import RELATIONS
+from stance_core.vocabulary import RELATIONS, STANCES, Target
+
+_IS_TIE = "source <> target AND weight > 0"
+_OWN_WORDS = f"""if(is_retweet, NULL, coalesce(
+    stance, {list(STANCES)}[list_position((parts->'text')::FLOAT[], list_max((parts->'text')::FLOAT[]))]))"""
 
 
 def edge_counts(db: Connection) -> dict[str, int]:
     """By relation, for the relations that have an edge between two accounts."""
-    found = dict(
-        db.execute(
-            "SELECT relation, count(*) FROM edges WHERE source <> target AND weight > 0 GROUP BY 1"
-        ).fetchall()
-    )
+    found = dict(db.execute(f"SELECT relation, count(*) FROM edges WHERE {_IS_TIE} GROUP BY 1").fetchall())
     return {relation: found[relation] for relation in RELATIONS if relation in found}
 
 
@@ -34,4 +34,61 @@ def authors(db: Connection) -> pd.DataFrame:
         """SELECT author,
                max(coalesce(extra->>'username', extra->>'screen_name', extra->>'"author.username"')) AS handle
            FROM posts WHERE author IS NOT NULL GROUP BY author""",
+    )
+
+
+def author_stances(db: Connection, target: Target, own_words: bool) -> pd.DataFrame:
+    """Each author's stance: the side that more of their posts take, else none. A label outranks a prediction.
+
+    With `own_words`, retweets are left out and only the text channel predicts, so that no tie has a say.
+    """
+    return frame(
+        db,
+        f"""SELECT author, CASE sign(count_if(said = 'favor') - count_if(said = 'against'))
+                           WHEN 1 THEN 'favor' WHEN -1 THEN 'against' ELSE 'none' END AS stance
+            FROM (SELECT author, {_OWN_WORDS if own_words else "coalesce(stance, predicted)"} AS said
+                  FROM stances WHERE target_id = ? AND author IS NOT NULL)
+            WHERE said IS NOT NULL GROUP BY author""",
+        target.id,
+    )
+
+
+def sample_texts(db: Connection, members: pd.DataFrame, target: Target | None, size: int) -> pd.DataFrame:
+    """Up to `size` random posts, not retweets, for each community of `members`: community, text."""
+    db.register("members", members)
+    return frame(
+        db,
+        """WITH sample AS (
+               SELECT community, unnest(min_by(id, hash(id), $2)) AS id
+               FROM posts JOIN members ON account = author
+               WHERE NOT is_retweet
+                 AND ($1 IS NULL OR id IN (SELECT post_id FROM target_posts WHERE target_id = $1))
+               GROUP BY community)
+           SELECT community, text FROM posts JOIN sample USING (id)""",
+        target.id if target else None,
+        size,
+    )
+
+
+def edges(db: Connection, relations: list[str], account: str | None = None) -> pd.DataFrame:
+    """Each edge once, at its largest weight. With `account`, only those from or to it."""
+    return frame(
+        db,
+        f"""SELECT source, target, relation, max(weight) AS weight FROM edges
+            WHERE {_IS_TIE} AND list_contains($1, relation) AND ($2 IS NULL OR $2 IN (source, target))
+            GROUP BY ALL""",
+        relations,
+        account,
+    )
+
+
+def posts_by(db: Connection, author: str, limit: int) -> pd.DataFrame:
+    """An author's latest posts, once for each target that takes them."""
+    return frame(
+        db,
+        """SELECT created_at, text, name AS target, stance AS label, predicted
+           FROM stances JOIN targets ON targets.id = target_id
+           WHERE author = ? ORDER BY created_at DESC, stances.id, name LIMIT ?""",
+        author,
+        limit,
     )

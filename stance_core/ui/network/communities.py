@@ -1,0 +1,52 @@
+"""The communities: their size, stance mix, top accounts and words."""
+
+from typing import Any
+
+import streamlit as st
+
+from stance_core.charts.stance_mix import stance_mix_chart
+from stance_core.network.names import POOLED
+from stance_core.ui.context import cached, recall
+from stance_core.ui.text import plain
+from stance_core.vocabulary import STANCES
+from stance_core.workspace import Workspace
+
+
+def show_communities(workspace: Workspace, target: str | None) -> None:
+    with st.spinner("Describing the communities"):
+        profiles = cached(workspace.community_profiles, target)
+    st.caption(
+        "A community is a group of authors tied to each other, or to the same accounts, more than to the "
+        "rest (Leiden, over all relations). Top accounts are those that its members are most tied to."
+    )
+    if profiles[list(STANCES)].any(axis=None):
+        st.subheader(f"Authors' stance on {plain(target)}", anchor=False)
+        st.plotly_chart(stance_mix_chart(profiles.set_index("community")))
+    for start in range(0, len(profiles), 2):
+        pair = profiles.iloc[start : start + 2].itertuples()
+        for column, profile in zip(st.columns(2), pair, strict=False):
+            with column.container(border=True, height="stretch"):
+                _card(profile, target)
+
+
+def _card(profile: Any, target: str | None) -> None:
+    known = profile.authors - profile.unknown
+    st.markdown(
+        f"**{profile.community}** &ensp; {profile.authors:,} authors"
+        + (f", {known:,} with a known stance" if target else "")
+    )
+    if profile.community == POOLED:
+        st.caption("Groups too small to list one by one. They need have nothing in common.")
+    for title, items in (("Top accounts", profile.top_accounts), ("Distinctive words", profile.words)):
+        if items:
+            st.markdown(f":gray[{title}:] {plain(', '.join(items))}")
+    if profile.possible_words and not profile.words:
+        st.caption(f"Words more common here, perhaps by chance: {plain(', '.join(profile.possible_words))}")
+    if target:
+        address = {"community": profile.community, "target": target, "workspace": recall("workspace")}
+        st.page_link(
+            "pages/timeline.py",
+            label=f"Timeline of {profile.community}",
+            icon=":material/show_chart:",
+            query_params={key: value for key, value in address.items() if value},
+        )

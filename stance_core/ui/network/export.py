@@ -1,0 +1,41 @@
+"""Downloading the graph."""
+
+import streamlit as st
+
+from stance_core.network.names import ALL_RELATIONS, CAUTION
+from stance_core.store.scratch import scratch
+from stance_core.ui.context import cached
+from stance_core.ui.network.drawings import choose_relation
+from stance_core.workspace import Workspace
+
+# A download is held in memory, at about 170 bytes an edge.
+MOST_EDGES = 1_000_000
+
+
+def export_graph(workspace: Workspace) -> None:
+    st.caption("Every edge, with each account's community and stances, for Gephi, igraph or NetworkX.")
+    relation, counts = choose_relation(workspace), cached(workspace.relations)
+    if (sum(counts.values()) if relation == ALL_RELATIONS else counts[relation]) > MOST_EDGES:
+        st.info(
+            f"A download holds at most {MOST_EDGES:,} edges. "
+            f"Write the file with `stance export graph --relation {relation} --out graph.gexf`."
+        )
+        return
+    real = st.checkbox("Name the real accounts")
+    st.caption("The file will say which stance each named account takes." if real else CAUTION)
+    with st.container(horizontal=True):
+        for form in ("GEXF", "GraphML"):
+            _download(workspace, form, relation, real)
+
+
+def _download(workspace: Workspace, form: str, relation: str, real: bool) -> None:
+    name = f"network-{relation}.{form.lower()}"
+
+    def contents() -> bytes:
+        with scratch(workspace.path) as folder:
+            workspace.export_graph(folder / name, relation, real)
+            return (folder / name).read_bytes()
+
+    st.download_button(
+        f"Download {form}", contents, name, "application/xml", on_click="ignore", icon=":material/download:"
+    )
