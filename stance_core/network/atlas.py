@@ -24,7 +24,7 @@ from stance_core.store import network
 from stance_core.store.database import Store
 from stance_core.store.exports import replacing
 
-VERSION = 2
+VERSION = 3
 """Raise it when a change to the code makes the tables on disk out of date."""
 
 

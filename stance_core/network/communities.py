@@ -10,8 +10,9 @@ from scipy import sparse
 from stance_core.network.names import COMMUNITIES, MOST_COMMUNITIES, POOLED
 from stance_core.network.seeded import seeded_graph
 
-LOWER_RESOLUTIONS = 0.9 ** np.arange(1, 22)
+LOWER_RESOLUTIONS = 0.9 ** np.arange(1, 44)
 COVERED = 0.8
+EDGES_FOR_RETRIES = 300_000  # a small graph can afford the best of several runs
 LEAST_AUTHORS, LEAST_SHARE = 3, 0.01
 
 
@@ -20,8 +21,9 @@ def find_communities(ties: sparse.csr_array, is_author: np.ndarray) -> pd.Catego
     groups = _leiden(ties, is_author)
     sizes = _largest(groups, is_author)
     named = sizes.index[sizes >= max(LEAST_AUTHORS, LEAST_SHARE * is_author.sum())]
-    names = pd.Series(groups).map(dict(zip(named, COMMUNITIES, strict=False))).fillna(POOLED)
-    return pd.Categorical(names, [*COMMUNITIES, POOLED], ordered=True)
+    codes = np.full(groups.max() + 1, MOST_COMMUNITIES)
+    codes[named] = np.arange(len(named))
+    return pd.Categorical.from_codes(codes[groups], [*COMMUNITIES, POOLED], ordered=True)
 
 
 def ties_from_inside(ties: pd.DataFrame, communities: pd.Categorical) -> np.ndarray:
@@ -34,7 +36,9 @@ def _leiden(ties: sparse.csr_array, is_author: np.ndarray) -> np.ndarray:
     """A sparse graph shatters, so the resolution falls until the groups that get a name hold most authors."""
     with seeded_graph(ties) as graph:
         within_reach = _largest(graph.connected_components().membership, is_author).sum()
-        fine = np.array(graph.community_leiden("modularity", "weight", n_iterations=3).membership)
+        tries = np.clip(EDGES_FOR_RETRIES // graph.ecount(), 1, 10)
+        found = (graph.community_leiden("modularity", "weight", n_iterations=3) for _ in range(tries))
+        fine = np.array(max(found, key=lambda clustering: clustering.quality).membership)
 
     # Lower resolutions only merge the groups found, so they run on a graph with one node per group.
     members = sparse.csr_array((np.ones(len(fine)), (fine, np.arange(len(fine)))))

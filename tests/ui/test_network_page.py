@@ -1,0 +1,78 @@
+import time
+
+import networkx as nx
+from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+
+from stance_core.locations import APP_ROOT
+from tests.support.browser import App
+from tests.support.networks import camp_edges, two_camps
+
+
+def open_page():
+    page = (
+        AppTest.from_file(APP_ROOT / "app.py", default_timeout=90).run().switch_page("pages/network.py").run()
+    )
+    assert not page.exception
+    assert [error.value for error in page.error] == []
+    return page
+
+
+def test_without_edges_the_page_says_what_to_import(workspace):
+    assert "no edges yet" in open_page().info[0].value
+
+
+def test_edges_alone_are_drawn(workspace):
+    workspace.import_edges(camp_edges())
+    assert any("all 57 authors" in caption.value for caption in open_page().caption)
+
+
+def test_a_large_graph_is_prepared_by_a_job_that_stays_cancelled(workspace, monkeypatch):
+    monkeypatch.setattr("stance_core.api.network.QUICK_EDGES", 100)
+    two_camps(workspace)
+    assert "other pages meanwhile" in open_page().info[0].value
+    (job,) = workspace.jobs.all()
+    workspace.jobs.cancel(job.id)
+    assert "Start the job above again" in open_page().info[0].value
+    job = workspace.jobs.resume(job.id)
+    while workspace.jobs.get(job.id).state == "running":
+        time.sleep(0.1)
+    assert any("all 50 authors" in caption.value for caption in open_page().caption)
+
+
+def test_a_visit_to_every_tab_in_the_dark(browser, workspace, request):
+    app = App(browser, two_camps(workspace).path, color_scheme="dark")
+    request.addfinalizer(app.close)
+    page = app.open("network")
+    graph = page.frame_locator("iframe")
+
+    def visit(tab):
+        page.get_by_role("tab", name=tab).click()
+        app.settle()
+
+    expect(graph.locator("body[data-drawn='57'] #legend")).to_contain_text("against 20")
+    ink = page.locator(".stApp").evaluate("app => getComputedStyle(app).color")
+    expect(graph.locator("#legend")).to_have_css("color", ink)
+    page.get_by_role("radio", name="Community").click()
+    expect(graph.locator("#legend")).to_contain_text("Community 1 30")
+
+    visit("Ties and stance")
+    expect(page.locator(".js-plotly-plot").get_by_text("follows, through a shared account")).to_be_visible()
+    visit("Map of authors")
+    expect(page.locator(".legend").get_by_text("Community 2")).to_be_visible()
+    visit("Look up an account")
+    page.get_by_role("textbox", name="Account").fill("@Red03")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Community 2 · lockdown: against")).to_be_visible()
+
+    visit("Export")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download GraphML").click()
+    assert {name[:5] for name in nx.read_graphml(download.value.path())} == {"anon-"}
+
+    visit("Communities")
+    expect(page.get_by_text("#reopen")).to_be_visible()
+    page.get_by_role("link", name="Timeline of Community 2").click()
+    expect(page.get_by_role("heading", name="Timeline", level=1)).to_be_visible()
+    assert "community=Community" in page.url
+    assert app.outside_requests == []
