@@ -22,7 +22,7 @@ from stance_core.models.task import Source
 from stance_core.vocabulary import STANCES
 
 TRUMP, BIDEN, SANDERS = "Donald Trump", "Joe Biden", "Bernie Sanders"
-SOURCE_POSTS = 600
+SOURCE_POSTS = {"pstance": 600, "twiusd": 400}
 
 # Small batches give 4 epochs 176 to 252 steps. The paper's 40 epochs in batches of 128 would take 240 to 320.
 _SHORT = {"epochs": 4, "batch_size": 16, "decay": True}
@@ -63,7 +63,9 @@ def result(benchmark: Benchmark, recipe: str, cell: Cell) -> Result:
 
 def measure(folder: Path, recipe: str, cell: Cell) -> dict[str, Any]:
     split = _split(folder, cell.corpus, cell.destination, cell.seed)
-    source = split.lend(Source(cell.source, posts(folder, cell.corpus, "train")[cell.source]), SOURCE_POSTS)
+    source = split.lend(
+        Source(cell.source, posts(folder, cell.corpus, "train")[cell.source]), SOURCE_POSTS[cell.corpus]
+    )
     chosen, began = get_recipe(recipe, SETTINGS.get(recipe)), time.process_time()
     outcome, seconds = timed(
         run, chosen, split.task(source, cell.shots), split.test, features(folder, cell.corpus)
