@@ -40,6 +40,9 @@ _FILES = {
 }
 
 
+_KINDS = {"edges": "edges", "events": "events", "dict": "authors"}  # by the name of a corpus's file
+
+
 def speed(benchmark: Benchmark) -> pd.DataFrame:
     rows = []
     for number, name in enumerate(_FILES):
@@ -55,13 +58,7 @@ def corpora(benchmark: Benchmark) -> pd.DataFrame:
     """Every file as it is, each in a workspace of its own."""
     rows = []
     for file in sorted(benchmark.corpora.glob("*/*")):
-        kind = (
-            "edges"
-            if file.stem.endswith(("edges", "_list"))
-            else "events"
-            if file.stem == "events"
-            else "posts"
-        )
+        kind = "edges" if file.stem.endswith("_list") else _KINDS.get(file.stem, "posts")
         row: dict[str, object] = {"file": f"{file.parent.name}/{file.name}"}
         with tempfile.TemporaryDirectory() as folder:
             try:

@@ -51,6 +51,10 @@ class DataVerbs(TargetVerbs):
         """Import labels for posts already here: id, target, stance; optionally coder, origin, labelled_at."""
         return self._import("labels", files, False, target=target, **hints)
 
+    def import_authors(self, *files: Source, **hints: Any) -> list[ImportReport]:
+        """Import a table of authors. Columns such as party become extra columns of their posts."""
+        return self._import("authors", files, False, **hints)
+
     def imports(self) -> pd.DataFrame:
         """One row per imported file, oldest first."""
         return self.store.query(

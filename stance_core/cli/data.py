@@ -137,6 +137,20 @@ def import_labels(
     _print(reports, as_json)
 
 
+@import_app.command("authors")
+def import_authors(
+    files: Files,
+    column: Columns = None,
+    encoding: Encoding = None,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Import what is known about authors, such as their party, to split the timeline by."""
+    _print(
+        open_workspace(workspace).import_authors(*files, columns=_pairs(column), encoding=encoding), as_json
+    )
+
+
 @app.command("imports")
 def list_imports(
     skipped: Annotated[

@@ -69,7 +69,7 @@ class Kind:
 
     def _other_kind(self, columns: Sequence[str]) -> str:
         other = likeliest_kind(columns)
-        if other and other.likeness(columns, {}) >= self.likeness(columns, {}) and other is not self:
+        if other and other is not self:
             return f" It looks like a table of {other.name}: import it as {other.name}."
         return ""
 
@@ -78,7 +78,9 @@ def likeliest_kind(columns: Sequence[str]) -> Kind | None:
     """Of the kinds whose required columns are all there, the one that explains the most columns."""
     found = {kind.name: kind.recognise(columns, {}) for kind in KINDS.values()}
     complete = [kind for kind in KINDS.values() if set(kind.required) <= found[kind.name].keys()]
-    return max(complete, key=lambda kind: len(found[kind.name]), default=None)
+    best = max(complete, key=lambda kind: len(found[kind.name]), default=None)
+    # Posts whose text column has a name that we do not know can pass for any other kind.
+    return best if best and len(found[best.name]) >= len(found[POSTS.name]) + (best is AUTHORS) else None
 
 
 def _chosen(columns: Sequence[str], name: str) -> str | None:
@@ -164,4 +166,12 @@ LABELS = Kind(
     },
     ("id", "stance"),
 )
-KINDS = {kind.name: kind for kind in (POSTS, EDGES, LABELS, EVENTS)}
+AUTHORS = Kind(
+    "authors",
+    {
+        "author": f"author author_id user_id twitter_id account_id did user account {HANDLES}",
+        "handle": f"{HANDLES} twitter_name",
+    },
+    ("author",),
+)
+KINDS = {kind.name: kind for kind in (POSTS, EDGES, LABELS, EVENTS, AUTHORS)}

@@ -8,7 +8,7 @@ import pandas as pd
 from stance_core.errors import InputError
 from stance_core.ingest import limits, links
 from stance_core.ingest.columns import HANDLES, POSTS, find, key
-from stance_core.ingest.reader import MISSING, ROUNDED, Reader, Rows, column, identifiers
+from stance_core.ingest.reader import MISSING, ROUNDED, Reader, Rows, as_json, column, identifiers
 from stance_core.ingest.table import Hints, Table
 from stance_core.vocabulary import PROBABILITIES
 
@@ -103,11 +103,7 @@ class PostReader(Reader):
         """Every other column, as a JSON object for each post."""
         used = {*self.roles.values(), *_NOT_EXTRA, *links.link_columns(cells.columns)}
         extra = cells[[name for name in cells.columns if name not in used and (cells[name] != "").any()]]
-        if extra.columns.empty:
-            return column(cells, None)
-        extra = extra.apply(lambda values: values.str.strip())
-        lines = extra.mask(extra == "").to_json(orient="records", lines=True, force_ascii=False)
-        return pd.Series(lines.split("\n")[:-1], cells.index, "str")
+        return column(cells, None) if extra.columns.empty else as_json(extra)
 
     def _ids(self, cells: pd.DataFrame, posts: pd.DataFrame) -> pd.Series:
         ids, rounded = identifiers(self.cell(cells, "id"))

@@ -17,6 +17,7 @@ _SHOWN = {
     "posts": ["created_at", "author", "text", "target", "stance", "id"],
     "edges": ["source", "target", "relation", "weight"],
     "events": ["date", "title", "kind"],
+    "authors": ["author", "handle", "attributes"],
     "labels": ["id", "target", "stance", "coder"],
 }
 

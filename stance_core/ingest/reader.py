@@ -1,4 +1,4 @@
-"""What the readers of posts, edges, events and labels share."""
+"""What the readers of posts, edges, events, labels and authors share."""
 
 import re
 import unicodedata
@@ -154,6 +154,13 @@ def _stance_word(word: str) -> str | None:
 def column(cells: pd.DataFrame, name: str | None) -> pd.Series:
     """A column without the spaces around its values. One that is not there is all empty."""
     return cells[name].str.strip() if name in cells.columns else pd.Series("", cells.index, "str")
+
+
+def as_json(cells: pd.DataFrame) -> pd.Series:
+    """Each row as a JSON object, with null for an empty cell."""
+    cells = cells.apply(lambda values: values.str.strip())
+    lines = cells.mask(cells == "").to_json(orient="records", lines=True, force_ascii=False)
+    return pd.Series(lines.split("\n")[:-1], cells.index, "str")
 
 
 def identifiers(cells: pd.Series) -> tuple[pd.Series, pd.Series]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from stance_core.ingest.authors import AuthorReader
 from stance_core.ingest.edges import EdgeReader
 from stance_core.ingest.events import EventReader
 from stance_core.ingest.formats import Source, is_account_file, table_openers
@@ -15,7 +16,9 @@ from stance_core.ingest.posts import PostReader
 from stance_core.ingest.reader import Reader
 from stance_core.ingest.table import Hints, NothingToReadError
 
-READERS = {reader.kind.name: reader for reader in (PostReader, EdgeReader, EventReader, LabelReader)}
+READERS = {
+    reader.kind.name: reader for reader in (PostReader, EdgeReader, EventReader, LabelReader, AuthorReader)
+}
 
 
 def readers(

@@ -29,6 +29,7 @@ _COLUMNS = {
     "edges": "source target relation weight",
     "events": "date title kind",
     "labels": "file row id text target stance coder origin labelled_at",
+    "authors": "author handle attributes",
     "skipped": "file row reason content",
 }
 _SCHEMAS = {

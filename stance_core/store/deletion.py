@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from stance_core.errors import InputError
-from stance_core.store import experiments, imports, models, targets
+from stance_core.store import authors, experiments, imports, models, targets
 from stance_core.store.database import Connection, scalar
 
 # Tables that hold what some model other than a target's current one made of its labels.
@@ -71,6 +71,7 @@ def remove_import(db: Connection, import_id: int) -> Removal:
     own = f"import_id = {imported.id}"
     since = scalar(db, "SELECT imported_at FROM imports WHERE id = ?", import_id)
     removal = _remove(db, labels=own, edges=own, since=since)
+    authors.withdraw(db, import_id)
     for table in _tables_with(db, "import_id"):
         db.execute(f"DELETE FROM {table} WHERE import_id = ?", [import_id])
     db.execute("DELETE FROM imports WHERE id = ?", [import_id])
@@ -97,7 +98,10 @@ def remove_author(db: Connection, author: str) -> Removal:
     removal = _remove(
         db, labels="false", edges="source IN (FROM names) OR target IN (FROM names)", since=None
     )
-    if not (removal.texts or removal.edges):
+    described = scalar(
+        db, "DELETE FROM author_attributes WHERE author IN (FROM names) OR handle IN (FROM names)"
+    )
+    if not (removal.texts or removal.edges or described):
         raise InputError(f'No author "{name}" among the posts or the edges.')
     db.execute("DELETE FROM skipped_rows WHERE EXISTS (FROM names WHERE contains(content, name))")
     return removal

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import Staged
-from stance_core.store import load_labels, load_posts, targets
+from stance_core.store import authors, load_labels, load_posts, targets
 from stance_core.store.database import Connection, scalar
 
 TWO_CLASS_ROWS = 50
@@ -36,14 +36,13 @@ def report(db: Connection, import_id: int) -> ImportReport | None:
 
 def _repeat(db: Connection, staged: Staged) -> ImportReport | None:
     """The same file again adds nothing, not even what has since been deleted from it on purpose."""
-    row = db.execute("SELECT id, name FROM imports WHERE digest = ?", [staged.digest]).fetchone()
-    if not row:
+    rows = db.execute("SELECT id, name FROM imports WHERE digest = ?", [staged.digest]).fetchall()
+    if not rows:
         return None
-    repeat = _new_report(row[0], staged)
-    earlier = report(db, row[0]) or repeat
-    return replace(
-        repeat, skipped=earlier.skipped, notes=[f"Already imported as {row[1]}: nothing was added."]
-    )
+    ((import_id, name),) = rows
+    repeat = _new_report(import_id, staged)
+    earlier = report(db, import_id) or repeat
+    return replace(repeat, skipped=earlier.skipped, notes=[f"Already imported as {name}: nothing was added."])
 
 
 def _new_report(import_id: int, staged: Staged) -> ImportReport:
@@ -72,6 +71,7 @@ def _add_one(db: Connection, staged: Staged, synthetic: bool) -> ImportReport:
         "labels": load_labels.load,
         "edges": _load_edges,
         "events": _load_events,
+        "authors": authors.load,
     }
     loaders[staged.kind](db, imported)
     reasons = "SELECT reason, count(*) FROM skipped_rows WHERE import_id = ? GROUP BY 1 ORDER BY 2 DESC, 1"
@@ -100,18 +100,18 @@ def _load_edges(db: Connection, imported: ImportReport) -> None:
            FROM staged_edges GROUP BY source, target, relation""",
         imported.id,
     )
-    authors, matched = db.execute(
+    total, matched = db.execute(
         """WITH authors AS (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL)
            SELECT (SELECT count(*) FROM authors), count(DISTINCT author) FROM authors
            JOIN (SELECT unnest([source, target]) AS author FROM staged_edges) USING (author)"""
     ).fetchall()[0]
-    if authors:
-        imported.notes.append(_coverage_note(matched, authors))
+    if total:
+        imported.notes.append(_coverage_note(matched, total))
 
 
-def _coverage_note(matched: int, authors: int) -> str:
-    note = f"The edges reach {matched:,} of the posts' {authors:,} authors ({matched / authors:.0%})."
-    if matched / authors < 0.05:
+def _coverage_note(matched: int, total: int) -> str:
+    note = f"The edges reach {matched:,} of the posts' {total:,} authors ({matched / total:.0%})."
+    if matched / total < 0.05:
         note += " Posts and edges must name accounts the same way: both by handle, or both by numeric id."
     return note
 

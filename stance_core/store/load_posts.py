@@ -2,6 +2,7 @@
 
 from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
+from stance_core.store import authors
 from stance_core.store.database import Connection, scalar
 from stance_core.store.pseudonyms import PREFIX
 
@@ -94,6 +95,7 @@ def load(db: Connection, imported: ImportReport) -> None:
     )
     if scalar(db, "SELECT 1 FROM settled WHERE NOT is_new LIMIT 1"):
         _fill_gaps(db)
+    authors.copy_to_posts(db)
     db.execute("INSERT INTO import_posts SELECT DISTINCT ?, id, target_id FROM incoming", [imported.id])
     imported.labels = scalar(
         db,

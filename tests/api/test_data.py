@@ -126,6 +126,18 @@ def test_labels_find_their_posts_and_an_ambiguous_id_is_not_guessed(workspace):
     assert workspace.target_table()["posts"].tolist() == [2]
 
 
+def test_authors_attributes_reach_earlier_and_later_posts_until_they_are_removed(workspace):
+    workspace.import_posts(posts("11|a|Queens", columns="author text borough"))
+    (report,) = workspace.import_authors(
+        posts("11|Kit|Green", "12|Lee|Blue", columns="twitter_id twitter_name party")
+    )
+    workspace.import_posts(posts("lee|b", columns="author text"))
+    extras = "text, coalesce(extra->>'borough', ''), coalesce(extra->>'author''s party', '')"
+    assert stored(workspace, extras) == ["a|Queens|Green", "b||Blue"]
+    workspace.remove_import(report.id)
+    assert stored(workspace, extras) == ["a|Queens|", "b||"]
+
+
 def test_targets_choose_their_posts(workspace):
     spanish = (
         "El confinamiento (lockdown) es una medida necesaria para proteger a todos los vecinos de la ciudad"
@@ -157,6 +169,8 @@ def test_targets_choose_their_posts(workspace):
         ("id,target,stance\n1,c,favor\n", "labels"),
         ("source,target,relation,weight\na,b,likes,1\n", "edges"),
         ("1 2\n2 3\n", "edges"),
+        ("user,date,msg,id,label\nkit,2020-04-01,hello,1,0\n", "posts"),
+        ("twitter_id,twitter_name,party\n1,kit,Green\n", "authors"),
         ("date,title,kind\n2020-04-01,Pause,other\n", "events"),
     ],
 )

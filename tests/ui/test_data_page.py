@@ -23,6 +23,7 @@ def click(app, name, role="button"):
 
 def test_files_are_previewed_corrected_imported_exported_and_removed(app, workspace, tmp_path):
     page = app.open("data")
+    page.set_viewport_size({"width": 1280, "height": 1800})  # scrolling would close an open list
     posts = b"id,user,date,msg,label\n1,kit,03/04/2020,Wear one,1\n2,lee,05/04/2020,,1\n"
     upload(app, **{"../posts.csv": posts, "dates.csv.gz": gzip.compress(b"date,title\n2020-03-22,Pause\n")})
     expect(page.get_by_text("no text column")).to_be_visible()

@@ -6,3 +6,10 @@ CREATE TABLE skipped_rows (
     reason TEXT NOT NULL,
     content TEXT NOT NULL
 );
+
+CREATE TABLE author_attributes (
+    import_id INTEGER NOT NULL,
+    author TEXT NOT NULL,
+    handle TEXT,
+    attributes JSON NOT NULL
+);

@@ -28,7 +28,8 @@ def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> dic
         return cached(workspace.preview, path, **given)
 
     with st.container(border=True):
-        heading, body, choices = st.container(), st.container(), st.container(horizontal=True)
+        heading, body = st.container(), st.container()
+        choices, codes = st.container(horizontal=True), st.empty()
         guess = look({})
         key = f"{path.name} {guess.columns}"
         kind = choices.selectbox(
@@ -43,7 +44,9 @@ def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> dic
                 plan["columns"] = _ask_columns(look(plan), key)
         with choices:
             plan |= _ask_subject(look(plan), targets, key)
-        plan["stances"] = _ask_codes(look(plan).codes, key)
+        if 0 < len(look(plan).codes) <= _MOST_CODES:
+            with codes.container():
+                plan["stances"] = _ask_codes(look(plan).codes, key)
 
         preview = look(plan)
         others = f" and {len(paths) - 1} more with the same columns" if len(paths) > 1 else ""
@@ -75,12 +78,13 @@ def _show(preview: Preview) -> None:
     for note in preview.notes:
         st.caption(plain(note))
     if preview.problem:
-        (st.warning if preview.columns else st.error)(without_flags(preview.problem))
+        advice = " Settle this with the choices below." if " --" in preview.problem else ""
+        (st.warning if advice else st.error)(without_flags(preview.problem) + advice)
 
 
 def _ask_options(kind: str, key: str) -> dict[str, Any]:
     options: dict[str, Any] = {}
-    if kind != "edges":
+    if kind not in ("edges", "authors"):
         options["day_first"] = st.selectbox(
             "03/04/2020 means", list(_ORDERS), format_func=_ORDERS.__getitem__, key=f"order {key}"
         )
@@ -125,7 +129,7 @@ def _ask_subject(preview: Preview, targets: list[str], key: str) -> dict[str, An
                 "Relation", RELATIONS, None, placeholder="As shown", key=f"relation {key}"
             )
         }
-    if preview.kind == "events":
+    if preview.kind not in ("posts", "labels"):
         return {}
     several = len(preview.targets) > 1
     target = st.selectbox(
@@ -144,8 +148,6 @@ def _ask_subject(preview: Preview, targets: list[str], key: str) -> dict[str, An
 
 
 def _ask_codes(codes: list[str], key: str) -> dict[str, str]:
-    if not codes or len(codes) > _MOST_CODES:
-        return {}
     slots = st.columns(4)
     meanings = {
         code: slots[number % 4].selectbox(

@@ -22,7 +22,7 @@ _JOB_BYTES = 3_000_000  # less than this is imported sooner than a job would sta
 def import_files(workspace: Workspace) -> None:
     state = st.session_state.setdefault(f"upload {workspace.path}", {"round": 0, "batch": None})
     files = st.file_uploader(
-        "Files of posts, labels, edges or events, as they were exported",
+        "Files of posts, labels, edges, events or authors, as they were exported",
         accept_multiple_files=True,
         key=f"files {workspace.path} {state['round']}",
     )

@@ -149,6 +149,13 @@ CREATE TABLE skipped_rows (
     reason TEXT NOT NULL,
     content TEXT NOT NULL
 );
+
+CREATE TABLE author_attributes (
+    import_id INTEGER NOT NULL,
+    author TEXT NOT NULL,
+    handle TEXT,
+    attributes JSON NOT NULL
+);
 -- Derived: the first posts of a fixed random order of each target's posts, and labelled posts.
 -- `said` is equal for repeated texts. `place` is the position in that order, if within it.
 CREATE TABLE queue (target_id INTEGER NOT NULL, post_id TEXT NOT NULL, said UBIGINT NOT NULL, place INTEGER);
