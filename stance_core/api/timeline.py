@@ -1,5 +1,8 @@
-from stance_core.api.base import Base
+"""The timeline's verbs, together."""
+
+from stance_core.api.report import ReportVerbs
+from stance_core.api.watch import WatchVerbs
 
 
-class TimelineVerbs(Base):
+class TimelineVerbs(ReportVerbs, WatchVerbs):
     pass

@@ -1,0 +1,143 @@
+"""A corpus whose every stance is known, seen as a user would see it: a few labels, and `auto`'s predictions."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks import corpora
+from benchmarks.harness import CACHE, WORK
+from stance_core.features import language, words
+from stance_core.features.hub import Checkpoint
+from stance_core.features.nli import Reading
+from stance_core.features.source import Features
+from stance_core.models import queue
+from stance_core.models.model import Trained, train
+from stance_core.models.recipes import get_recipe
+from stance_core.models.task import Task
+from stance_core.opinion.posts import AUDIT, PICKED, UNKNOWN, Posts
+from stance_core.vocabulary import PROBABILITIES, STANCES
+
+FILE = 1  # the import that brings a draw's labels
+_POOL, _REFITS = 2000, 4
+
+# Every draw scores the same posts, which are a few more than the product remembers.
+words._columns = cache(words._columns.__wrapped__)
+language._detect = cache(language._detect.__wrapped__)
+
+
+class _Remembering(Features):
+    def reading(self, checkpoint: Checkpoint, topic: str, texts: Iterable[str]) -> Reading:
+        key, read = tuple(texts), super().reading
+        if len(key) <= _POOL // 2:
+            return read(checkpoint, topic, key)
+        return self.remember(key, lambda: read(checkpoint, topic, key))
+
+
+@dataclass(frozen=True)
+class Draw:
+    posts: Posts
+    truth: np.ndarray
+
+
+class Corpus:
+    def __init__(self, name: str, rows: pd.DataFrame) -> None:
+        self.name, self.rows = name, rows.reset_index(drop=True)
+        self.truth = pd.Index(STANCES).get_indexer(self.rows["stance"])
+        self.times = pd.to_datetime(self.rows["created_at"], utc=True).dt.tz_localize(None)
+        self.features = _Remembering(CACHE)
+
+    def draw(self, design: str, labels: int, seed: int, as_file: bool = True) -> Draw:
+        """Labelled posts hold out-of-fold predictions, as in a workspace. Predictions are kept on disk.
+
+        Unless `as_file`, the labels are known to come from the Label page's audit and queue.
+        """
+        file = WORK / "draws" / f"{self.name}-{design}-{labels}-{seed}.npz"
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            chosen = DESIGNS[design](self, labels, np.random.default_rng(seed))
+            np.savez(file, chosen=chosen, probabilities=self.predict(chosen).astype(np.float32))
+        with np.load(file) as saved:
+            chosen, probabilities = saved["chosen"], saved["probabilities"]
+        label = np.full(len(self.rows), UNKNOWN)
+        label[chosen] = self.truth[chosen]
+        source = np.full(len(self.rows), FILE if as_file else PICKED)
+        if not as_file:
+            source[chosen[: labels // queue.AUDIT_EVERY]] = AUDIT
+        table = self._unlabelled.assign(label=label, source=source, predicted=probabilities.argmax(1))
+        table[list(PROBABILITIES)] = probabilities
+        return Draw(Posts.of(table, "UTC", len(STANCES)), self.truth)
+
+    def train(self, chosen: np.ndarray) -> Trained:
+        task = Task(self.rows["target"][0], STANCES, self.rows.iloc[chosen])
+        return train(get_recipe("auto"), task, self.features, ["text"])
+
+    def predict(self, chosen: np.ndarray) -> np.ndarray:
+        model, held_out = self.train(chosen)
+        probabilities = model.predict(self.rows, self.features).probabilities
+        assert held_out
+        probabilities[chosen] = held_out.probabilities
+        return probabilities
+
+    @cached_property
+    def _unlabelled(self) -> pd.DataFrame:
+        text, own_names = self.rows["text"], self.rows.index.to_series().astype("str")
+        return pd.DataFrame(
+            {
+                "key": self.rows.index,
+                "created_at": self.times,
+                "author": self.rows["author"].fillna(own_names),
+                "text": text,
+                "length": text.str.encode("utf-8").map(len),
+                "is_retweet": text.str.startswith("RT @"),
+            }
+        )
+
+
+def _random(corpus: Corpus, labels: int, random: np.random.Generator) -> np.ndarray:
+    return random.choice(len(corpus.rows), labels, replace=False)
+
+
+def _balanced(corpus: Corpus, labels: int, random: np.random.Generator) -> np.ndarray:
+    classes = (np.flatnonzero(corpus.truth == stance) for stance in range(len(STANCES)))
+    return np.concatenate([random.permutation(rows)[: labels // len(STANCES)] for rows in classes])
+
+
+def _first_week(corpus: Corpus, labels: int, random: np.random.Generator) -> np.ndarray:
+    early = corpus.times < corpus.times.min().normalize() + pd.Timedelta(days=7)
+    return random.choice(np.flatnonzero(early), labels, replace=False)
+
+
+def _queue(corpus: Corpus, labels: int, random: np.random.Generator) -> np.ndarray:
+    """The audit sample, then what the Label page's rule picks from a pool, refitting `_REFITS` times."""
+    order, audits = random.permutation(len(corpus.rows)), labels // queue.AUDIT_EVERY
+    pool, picked = order[-_POOL:], order[:0]
+    for refit in range(1, _REFITS + 1):
+        model = corpus.train(np.concatenate([order[: audits * refit // _REFITS], picked])).model
+        ranked = pool[
+            queue.most_informative(model.predict(corpus.rows.iloc[pool], corpus.features).probabilities)
+        ]
+        wanted = (labels - audits) * refit // _REFITS - len(picked)
+        picked = np.concatenate([picked, ranked[~np.isin(ranked, picked)][:wanted]])
+    return np.concatenate([order[:audits], picked])
+
+
+DESIGNS: dict[str, Callable[[Corpus, int, np.random.Generator], np.ndarray]] = {
+    "random": _random,
+    "balanced": _balanced,
+    "first week": _first_week,
+    "queue": _queue,
+}
+
+
+def covid_cq(folder: Path) -> Corpus:
+    return Corpus("covid-cq", corpora.covid_cq(folder))
+
+
+def covid19_stance(folder: Path) -> list[Corpus]:
+    """One corpus per target, with all its official splits together."""
+    splits = [corpora.covid(folder, split) for split in ("train", "val", "test")]
+    return [Corpus(target, pd.concat([split[target] for split in splits])) for target in splits[0]]

@@ -1,0 +1,63 @@
+"""Policy events, and how opinion differs before and after them."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from stance_core.api.opinions import OpinionVerbs, Targets, without_lone_series
+from stance_core.errors import InputError
+from stance_core.opinion.options import Options, as_date
+from stance_core.store import events
+
+if TYPE_CHECKING:
+    from stance_core.opinion.effects import Days
+
+
+class EventVerbs(OpinionVerbs):
+    def events(self) -> pd.DataFrame:
+        """The policy events in order: date, title, kind. Their index is the number that charts show."""
+        with self.store.read() as db:
+            table = events.all_events(db)
+        return table.set_axis(pd.RangeIndex(1, len(table) + 1))
+
+    def set_events(self, table: pd.DataFrame) -> None:
+        """Replace all events by these: date, title and, if known, kind. Empty rows are ignored."""
+        cells = table.reindex(columns=["date", "title", "kind"]).astype("str").fillna("").map(str.strip)
+        cells = cells[(cells != "").any(axis=1)]
+        for date, title in cells[["date", "title"]].itertuples(index=False):
+            if not (date and title):
+                raise InputError(f'An event needs a date and a title; "{date[:10] or title}" lacks one.')
+        edited = cells.assign(
+            date=[str(as_date(date)) for date in cells["date"]],
+            kind=cells["kind"].str.lower().replace("", "other"),
+        )
+        with self.store.write() as db:
+            events.replace(db, edited.astype("str"))
+
+    def event_effects(self, target: Targets, **options: Any) -> pd.DataFrame:
+        """Net opinion in the `window` days before each event and from it on: an association, not a cause.
+
+        The intervals of `change` hold all together with 90% confidence. `note` names gaps and overlaps.
+        """
+        from stance_core.opinion.effects import event_effects
+
+        chosen = Options(**options)
+        effects = event_effects(self._days(target, chosen), self.events(), chosen)
+        return without_lone_series(effects, target, chosen)
+
+    def change_points(self, target: Targets, **options: Any) -> pd.DataFrame:
+        """The dates at which net opinion shifts by more than noise would explain, found without the events."""
+        from stance_core.opinion.effects import change_points
+
+        chosen = Options(**options)
+        return without_lone_series(change_points(self._days(target, chosen), chosen), target, chosen)
+
+    def _days(self, target: Targets, options: Options) -> dict[str, "Days"]:
+        from stance_core.opinion.effects import daily
+
+        def gather() -> dict[str, "Days"]:
+            opinions = self._opinions(target, options)
+            return {name: days for opinion in opinions for name, days in daily(opinion, options).items()}
+
+        view = (options.files, options.split, options.groups, options.voice, options.retweets)
+        return self._hold((tuple(self._named(target)), view), gather)

@@ -1,0 +1,148 @@
+"""From the store to the opinions that the timeline's verbs share."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import pandas as pd
+
+from stance_core.api.network import NetworkVerbs
+from stance_core.errors import InputError, NotReadyError
+from stance_core.opinion.groups import MISSING, number_groups
+from stance_core.opinion.options import BY_COMMUNITY, BY_FILE, Options
+from stance_core.opinion.posts import AUDIT, LEARNED, PICKED, UNKNOWN, Posts
+from stance_core.store import timeline
+from stance_core.vocabulary import Target
+
+if TYPE_CHECKING:
+    from stance_core.opinion.estimate import Opinion
+
+T = TypeVar("T")
+Targets = str | Sequence[str]
+_HELD = 12
+
+
+class OpinionVerbs(NetworkVerbs):
+    def timeline_files(self, target: Targets) -> list[str]:
+        """The imported files that brought the target's posts."""
+        ids = [about.id for about in self._named(target)]
+        with self.store.read() as db:
+            return timeline.files(db, ids)
+
+    def timeline_splits(self) -> list[str]:
+        """What posts can be split by: their file, their author's community, or an imported column."""
+        networked = [BY_COMMUNITY] if self.relations() else []
+        with self.store.read() as db:
+            return list(dict.fromkeys([BY_FILE, *networked, *timeline.columns(db)]))
+
+    def timeline_groups(self, target: Targets, **options: Any) -> list[str]:
+        """The values of `split` that the target's posts have: at most 200, the most common first."""
+        chosen = Options(**options)
+        values = pd.concat([self._values(self._chosen_posts(t, chosen), chosen) for t in self._named(target)])
+        return values.value_counts().index[:200].tolist()
+
+    def has_posts(self) -> bool:
+        return not self.store.query("SELECT 1 FROM posts LIMIT 1").empty
+
+    def _opinions(self, target: Targets, options: Options) -> list["Opinion"]:
+        """Each has a stance for at least one post. If there are several, their groups bear the target's name."""
+        opinions = {about.name: self._opinion(about, options) for about in self._named(target)}
+        for name, opinion in opinions.items():
+            if not len(opinion.posts):
+                raise NotReadyError(
+                    f'"{name}" has no post with a date{" in these files" * bool(options.files)}. '
+                    "Import posts with a date column."
+                )
+            if opinion.posts.stance.max() == UNKNOWN:
+                raise NotReadyError(
+                    f'No dated post of "{name}" has a label or a prediction yet. Train a model and score the '
+                    "posts: on the Models page, or with `stance train` and `stance predict`."
+                )
+        if len(opinions) == 1:
+            return list(opinions.values())
+        return [
+            replace(opinion, groups=tuple(f"{name}: {group}" if group else name for group in opinion.groups))
+            for name, opinion in opinions.items()
+        ]
+
+    def _opinion(self, target: Target, options: Options) -> "Opinion":
+        from stance_core.opinion.estimate import Opinion
+
+        def form() -> Opinion:
+            posts = self._chosen_posts(target, options)
+            if not (options.split and len(posts)):
+                return Opinion.of(posts)
+            group, names = number_groups(self._values(posts, options), options.groups)
+            return Opinion.of(replace(posts, group=group), names)
+
+        return self._hold((target.id, options.files, options.split, options.groups), form)
+
+    def _chosen_posts(self, target: Target, options: Options) -> Posts:
+        posts = self._dated_posts(target)
+        return (
+            posts[pd.Index(posts.key).isin(self._by_file(options.files)["key"])] if options.files else posts
+        )
+
+    def _values(self, posts: Posts, options: Options) -> pd.Series:
+        """What each post is split by."""
+        values = self._hold(
+            (options.split, options.files), lambda: self._split(options).set_index("key")["value"]
+        )
+        return values.reindex(posts.key).fillna(MISSING)
+
+    def _dated_posts(self, target: Target) -> Posts:
+        def read() -> Posts:
+            with self.store.read() as db:
+                rows = timeline.numbers(db, target, AUDIT, PICKED, LEARNED)
+            return Posts.of(rows, self.time_zone(), len(target.classes))
+
+        return self._hold(target.id, read)
+
+    def _by_file(self, names: Sequence[str]) -> pd.DataFrame:
+        known = self.store.query("SELECT DISTINCT name FROM imports WHERE kind = 'posts' ORDER BY 1")["name"]
+        if unknown := set(names) - set(known):
+            raise InputError(f'No imported file of posts "{unknown.pop()}". Found: {", ".join(known)}.')
+        with self.store.read() as db:
+            return timeline.by_file(db, names)
+
+    def _split(self, options: Options) -> pd.DataFrame:
+        if options.split == BY_FILE:
+            return self._by_file(options.files)
+        if options.split == BY_COMMUNITY and not (communities := self.communities()).empty:
+            with self.store.read() as db:
+                return timeline.by_community(db, communities)
+        with self.store.read() as db:
+            values = timeline.by_column(db, str(options.split))
+        if values.empty and options.split == BY_COMMUNITY:
+            raise NotReadyError("There are no communities without edges between authors. Import some first.")
+        if values.empty:
+            raise InputError(
+                f'Cannot split by "{options.split}". Choose from: {", ".join(self.timeline_splits())}.'
+            )
+        return values
+
+    def _named(self, target: Targets) -> list[Target]:
+        if not target:
+            raise InputError("Name at least one target.")
+        return [self.target(name) for name in ([target] if isinstance(target, str) else target)]
+
+    def _hold(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The result of `compute`, kept until the workspace changes: a new view reads no post again."""
+        revision = self.revision()
+        if revision not in self._held:
+            self._held.clear()
+        held = self._held.setdefault(revision, {})
+        value = held[key] = held.pop(key) if key in held else compute()
+        if len(held) > _HELD:
+            del held[next(iter(held))]
+        return value
+
+    @cached_property
+    def _held(self) -> dict[str, dict[Hashable, Any]]:
+        return {}
+
+
+def without_lone_series(table: pd.DataFrame, target: Targets, options: Options) -> pd.DataFrame:
+    lone = not options.split and (isinstance(target, str) or len(set(target)) == 1)
+    return table.drop(columns="series") if lone else table

@@ -1,0 +1,132 @@
+"""The timeline as a figure, as a file of data, and as a report."""
+
+import datetime as dt
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from stance_core.api.events import EventVerbs
+from stance_core.api.opinions import Targets
+from stance_core.api.series import SeriesVerbs
+from stance_core.errors import InputError, NotReadyError
+from stance_core.ingest.spreadsheet import safe_csv
+from stance_core.opinion.options import Options
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+    from stance_core.charts.report import Section
+
+SYNTHETIC = (
+    "Computed from the synthetic demo. Its posts, authors and labels are invented and model-written: "
+    "these figures say nothing about real opinion."
+)
+
+
+class ReportVerbs(SeriesVerbs, EventVerbs):
+    def timeline_chart(self, target: Targets, measure: str = "net", **options: Any) -> "go.Figure":
+        """`net` with its interval, or the paper's `score`; with volume, events and change points."""
+        from stance_core.charts.opinion import MEASURES, opinion_chart
+        from stance_core.opinion.series import as_days, in_range
+
+        if measure not in MEASURES:
+            raise InputError(f'No measure "{measure}". Choose from: {", ".join(MEASURES)}.')
+        timeline, events = self.timeline(target, **options), self.events()
+        if timeline.empty:
+            raise NotReadyError("No posts are left by these choices. Widen the dates, or include retweets.")
+        partial = any(self.timeline_basis(about.name, **options).unscored for about in self._named(target))
+        notices = {"Synthetic demo": self.is_synthetic(), "Partial: not all posts are scored": partial}
+        return opinion_chart(
+            timeline,
+            events[in_range(as_days(events["date"]), Options(**options))],
+            self.change_points(target, **options) if measure == "net" else None,
+            measure,
+            ". ".join(notice for notice, applies in notices.items() if applies),
+        )
+
+    def timeline_csv(self, target: Targets, **options: Any) -> bytes:
+        return safe_csv(self.timeline(target, **options))
+
+    def export_timeline(self, target: Targets, out: str | os.PathLike[str], **options: Any) -> Path:
+        return _write(out, ".csv", lambda: self.timeline_csv(target, **options))
+
+    def export_effects(
+        self, target: Targets, out: str | os.PathLike[str], changes: bool = False, **options: Any
+    ) -> Path:
+        """Write `event_effects` or, with `changes`, `change_points`."""
+        table = self.change_points if changes else self.event_effects
+        return _write(out, ".csv", lambda: safe_csv(table(target, **options)))
+
+    def report(self, target: Targets, out: str | os.PathLike[str], **options: Any) -> Path:
+        """Write `report_html` to a file."""
+        return _write(out, ".html", lambda: self.report_html(target, **options).encode())
+
+    def report_html(self, target: Targets, **options: Any) -> str:
+        """One self-contained page: figures, events, model quality, counts and methods. No author, no post."""
+        from stance_core.charts.report import Section, render
+        from stance_core.opinion import wording
+
+        chosen, names = Options(**options), [about.name for about in self._named(target)]
+        bases = {name: self.timeline_basis(name, **options) for name in names}
+        cards = {name: self.model_card(name) for name in names}
+        about = {name: f"{name}: " * (len(names) > 1) for name in names}
+        charts = [self.timeline_chart(target, measure, **options) for measure in ("net", "score")]
+        effects, changes = self.event_effects(target, **options), self.change_points(target, **options)
+        corrected = all(basis.method != "counted" for basis in bases.values())
+        methods = [
+            wording.methods(name, bases[name], cards[name], chosen, self.time_zone()) for name in names
+        ]
+        sections = [
+            Section("Net opinion", [charts[0], *(about[name] + bases[name].summary for name in names)]),
+            Section("Score", ["The plain sum: +1 in favor, −1 against, 0 for none.", charts[1]]),
+            Section(
+                "Before and after each event",
+                [wording.effects_caption(chosen, corrected), wording.readable_effects(effects)]
+                if len(effects)
+                else ["There are no events in these dates."],
+            ),
+            Section(
+                "Change points", [wording.readable_effects(changes) if len(changes) else "None was found."]
+            ),
+            *(_quality(f"{about[name]}Model quality", card) for name, card in cards.items()),
+            Section(
+                "Data", [pd.DataFrame([{"Target": name} | basis.counts for name, basis in bases.items()])]
+            ),
+            Section("Methods", [*methods, wording.event_methods(chosen)]),
+        ]
+        notices = [SYNTHETIC] * self.is_synthetic()
+        notices += [about[name] + caution for name in names for caution in bases[name].cautions]
+        byline = f"Stance Monitor, {dt.date.today()}. {chosen.scope}"
+        return render(
+            f"Opinion on {', '.join(names)}", byline, notices, sections, self.timeline_csv(target, **options)
+        )
+
+
+def _quality(heading: str, card: dict[str, Any] | None) -> "Section":
+    from stance_core.charts.confusion import confusion_chart
+    from stance_core.charts.report import Section
+
+    if not (card and card["quality"]):
+        return Section(heading, ["Not measured." if card else "No model was used."])
+    quality = card["quality"]
+    summary = (
+        "The “{recipe}” recipe, cross-validated on {n:,} labels: macro-F1 {macro_f1:.2f} (90% interval "
+        "{macro_f1_low:.2f} to {macro_f1_high:.2f}), accuracy {accuracy:.2f}."
+    ).format(recipe=card["recipe"], **quality)
+    stale = " Labels or edges have changed since it was trained." * card["stale"]
+    per_class = (
+        pd.DataFrame.from_dict(quality["per_class"], orient="index").round(2).reset_index(names="class")
+    )
+    matrix = confusion_chart(quality["confusion"], quality["classes"]).update_layout(width=420)
+    return Section(heading, [summary + stale, per_class, matrix])
+
+
+def _write(out: str | os.PathLike[str], suffix: str, content: Callable[[], bytes]) -> Path:
+    path = Path(out).expanduser()
+    if path.suffix.lower() != suffix:
+        raise InputError(f"{path.name}: end the name with {suffix}.")
+    path.write_bytes(content())
+    return path

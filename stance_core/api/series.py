@@ -1,0 +1,69 @@
+"""Opinion over time, and the posts behind it."""
+
+import datetime as dt
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from stance_core.api.opinions import OpinionVerbs, Targets, without_lone_series
+from stance_core.opinion.options import PERIODS, Options, as_date
+from stance_core.store import timeline
+
+if TYPE_CHECKING:
+    from stance_core.opinion.basis import Basis
+
+_COMPARED_POSTS = 3000
+
+
+class SeriesVerbs(OpinionVerbs):
+    """Every verb's `options` are the fields of `stance_core.opinion.options.Options`."""
+
+    def timeline(self, target: Targets, **options: Any) -> pd.DataFrame:
+        """A row per period: date, posts, favor, against, none, score, net, net_low, net_high.
+
+        A post counts as its label, else its prediction, and `score` is favor minus against. `net` estimates the
+        true (favor - against) / posts, with a 90% interval if the labels allow one. A period with no posts has
+        only its date. With several targets or a split, a first column `series` names each.
+        """
+        from stance_core.opinion.series import series
+
+        chosen = Options(**options)
+        tables = [series(opinion, chosen) for opinion in self._opinions(target, chosen)]
+        return without_lone_series(pd.concat(tables, ignore_index=True), target, chosen)
+
+    def timeline_basis(self, target: str, **options: Any) -> "Basis":
+        """What the timeline rests on: how many posts and labels, and how `net` was found."""
+        from stance_core.opinion.basis import Basis
+
+        about = self.target(target)
+        with self.store.read() as db:
+            total = timeline.size(db, about)
+        return Basis.of(
+            self._opinion(about, Options(**options)), undated=total - len(self._dated_posts(about))
+        )
+
+    def posts_on(self, target: str, date: dt.date | str, limit: int = 50, **options: Any) -> pd.DataFrame:
+        """The distinct texts of the period that holds `date`: `limit` of each stance, most repeated first."""
+        chosen, about, day = Options(**options), self.target(target), as_date(date)
+        keys, _ = self._keys_on(target, day, chosen)
+        noon, reach = dt.datetime.combine(day, dt.time(12)), dt.timedelta(PERIODS[chosen.period] + 1)
+        with self.store.read() as db:
+            return timeline.texts(db, about, keys, (noon - reach, noon + reach), limit)
+
+    def words_on(self, target: str, date: dt.date | str, top: int = 12, **options: Any) -> pd.DataFrame:
+        """The words and hashtags that set the period that holds `date` apart from the others."""
+        from stance_core.features.keywords import distinctive_words
+
+        sides = self._keys_on(target, as_date(date), Options(**options))
+        with self.store.read() as db:
+            # Keys are hashes, so the smallest are a random sample.
+            texts, others = (timeline.said(db, keys.nsmallest(_COMPARED_POSTS)) for keys in sides)
+        return distinctive_words(texts, others, top)
+
+    def _keys_on(self, target: str, date: dt.date, options: Options) -> tuple[pd.Series, pd.Series]:
+        """Of the chosen posts in the period that holds `date`, and of those in other periods."""
+        from stance_core.opinion.series import on_date
+
+        opinion = self._opinion(self.target(target), options)
+        inside, outside = on_date(opinion, date, options)
+        return pd.Series(opinion.posts.key[inside]), pd.Series(opinion.posts.key[outside])

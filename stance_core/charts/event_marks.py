@@ -1,0 +1,93 @@
+"""Numbered flags for events above a time axis, and their key beneath it."""
+
+import textwrap
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from stance_core.charts.style import literal, translucent
+
+KIND_COLOURS = {"restriction": "#A8344B", "easing": "#1B7F5C"}
+_OTHER = "#667085"
+_FLAG, _KEY_LINE = 20, 16  # pixels
+# Flags are spaced, and titles wrapped, for the narrowest chart that a page draws.
+_FLAGS_ACROSS, _MOST_ROWS, _TITLE_WIDTH, _MOST_IN_KEY = 36, 6, 56, 60
+
+
+def mark_events(figure: go.Figure, events: pd.DataFrame, span: tuple[pd.Timestamp, ...]) -> tuple[int, int]:
+    """Add the flags on the axis `y3`. Returns the pixels that they, and the key, need."""
+    rows = _stagger(events["date"], (span[1] - span[0]) / _FLAGS_ACROSS)
+    colours = [KIND_COLOURS.get(kind, _OTHER) for kind in events["kind"]]
+    stems = go.Scatter(
+        x=[point for date in events["date"] for point in (date, date, None)],
+        y=[point for row in rows for point in (-0.5, row, None)],
+        mode="lines",
+        line={"color": translucent(_OTHER, 0.6), "width": 1},
+        hoverinfo="skip",
+    )
+    flags = go.Scatter(
+        x=events["date"],
+        y=rows,
+        name="events",
+        mode="markers+text",
+        text=events.index.astype("str"),
+        textfont={"color": "white", "size": 10},
+        marker={"size": _FLAG - 2, "color": colours, "opacity": 1},
+        unselected={"marker": {"opacity": 1}, "textfont": {"color": "white"}},
+        hovertext=[_wrapped(f"{event.title} ({event.kind})", lines=4) for event in events.itertuples()],
+        hovertemplate="%{hovertext}<extra></extra>",
+    )
+    figure.add_traces([trace.update(yaxis="y3", showlegend=False) for trace in (stems, flags)])
+    line = {"color": translucent(_OTHER, 0.45), "width": 1, "dash": "dot"}
+    figure.layout.shapes += tuple(
+        {
+            "type": "line",
+            "x0": date,
+            "x1": date,
+            "y0": 0,
+            "y1": 1,
+            "yref": "y domain",
+            "line": line,
+            "layer": "below",
+        }
+        for date in events["date"].unique()
+    )
+    figure.update_layout(yaxis3={"range": [-0.5, max(rows) + 0.5], "visible": False, "fixedrange": True})
+    return _FLAG * (max(rows) + 1), _add_key(figure, events, colours) if len(events) <= _MOST_IN_KEY else 0
+
+
+def _stagger(dates: pd.Series, room: pd.Timedelta) -> list[int]:
+    """For each date the lowest row with room for it, else the row that has been free the longest."""
+    latest, rows = [dates.iloc[0] - room] * _MOST_ROWS, []
+    for date in dates:
+        free = [row for row, taken in enumerate(latest) if date - taken >= room]
+        rows.append(free[0] if free else latest.index(min(latest)))
+        latest[rows[-1]] = date
+    return rows
+
+
+def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str]) -> int:
+    day = "%d %b" if events["date"].dt.year.nunique() == 1 else "%d %b %y"
+    entries = [
+        f'<span style="color:{colour}">●</span> <b>{event.Index}</b> '
+        + _wrapped(f"{event.date:{day}}: {event.title}", lines=2).replace("<br>", "<br>" + "\u2007" * 5)
+        for event, colour in zip(events.itertuples(), colours, strict=True)
+    ]
+    half = (len(entries) + 1) // 2
+    columns = ["<br>".join(part) for part in (entries[:half], entries[half:]) if part]
+    place = {"xref": "paper", "yref": "paper", "y": 0, "xanchor": "left", "yanchor": "top", "yshift": -42}
+    for number, text in enumerate(columns):
+        figure.add_annotation(
+            text=text,
+            x=number / 2,
+            xshift=-50 + 25 * number,
+            align="left",
+            showarrow=False,
+            font_size=12,
+            **place,
+        )
+    return 8 + _KEY_LINE * max(text.count("<br>") + 1 for text in columns)
+
+
+def _wrapped(text: str, lines: int) -> str:
+    return "<br>".join(map(literal, textwrap.wrap(text, _TITLE_WIDTH, max_lines=lines, placeholder=" …")))

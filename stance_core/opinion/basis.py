@@ -1,0 +1,101 @@
+"""What a timeline rests on, in numbers and in words."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+import numpy as np
+
+from stance_core.opinion.estimate import Opinion
+from stance_core.opinion.posts import UNKNOWN
+from stance_core.opinion.sample import FEWEST_LABELS
+
+ADVISED_LABELS = 200
+
+
+@dataclass(frozen=True)
+class Basis:
+    posts: int
+    """With a date. The other counts are of these."""
+    undated: int
+    days: int
+    """That have posts."""
+    first_day: dt.date | None
+    last_day: dt.date | None
+    retweets: int
+    labelled: int
+    unscored: int
+    """With neither label nor prediction."""
+    method: str
+    usable_labels: int
+    set_aside: dict[str, int]
+    drawn_by_class: bool
+
+    @classmethod
+    def of(cls, opinion: Opinion, undated: int) -> "Basis":
+        posts, sample = opinion.posts, opinion.sample
+        days = np.unique(posts.day).astype("datetime64[D]").tolist()
+        return cls(
+            posts=len(posts),
+            undated=undated,
+            days=len(days),
+            first_day=min(days, default=None),
+            last_day=max(days, default=None),
+            retweets=int(posts.is_retweet.sum()),
+            labelled=int((posts.label != UNKNOWN).sum()),
+            unscored=int((posts.stance == UNKNOWN).sum()),
+            method=opinion.method,
+            usable_labels=len(sample.rows),
+            set_aside=sample.set_aside,
+            drawn_by_class=sample.shares is not None,
+        )
+
+    @property
+    def labels_needed(self) -> int:
+        """How many more random labels would bring an interval."""
+        return max(FEWEST_LABELS - self.usable_labels, 0) if self.method == "counted" else 0
+
+    @property
+    def counts(self) -> dict[str, str]:
+        numbers = {
+            "Posts": self.posts,
+            "Retweets": self.retweets,
+            "Labelled": self.labelled,
+            "Not scored": self.unscored,
+            "With no date": self.undated,
+            "Days with posts": self.days,
+        }
+        dates = {"From": str(self.first_day), "To": str(self.last_day)}
+        return {name: f"{number:,}" for name, number in numbers.items()} | dates
+
+    @property
+    def summary(self) -> str:
+        """How net was found, and what would improve it."""
+        if self.method == "labels":
+            return "Every post has a label, so net is exact for these posts."
+        aside = "; ".join(f"{count:,} {why}" for why, count in self.set_aside.items())
+        if self.method == "calibrated":
+            drawn = "labels that seem drawn class by class" if self.drawn_by_class else "random labels"
+            return (
+                f"Net is corrected with {self.usable_labels:,} {drawn}, and its 90% interval includes the "
+                "model's errors."
+                + (f" Other labels count for their own posts only: {aside}." if aside else "")
+            )
+        return (
+            "No interval: net counts labels and predictions at face value."
+            + (f" Some labels cannot measure the model's errors: {aside}." if aside else "")
+            + (
+                f" Label {self.labels_needed} more posts drawn at random to get one; "
+                f"{ADVISED_LABELS} or more make it narrow."
+                if self.labels_needed
+                else ""
+            )
+        )
+
+    @property
+    def cautions(self) -> list[str]:
+        """The posts that the timeline leaves out."""
+        left_out = {
+            f"Partial: {self.unscored:,} of {self.posts:,} posts are not scored yet.": self.unscored,
+            f"{self.undated:,} posts have no date and are left out.": self.undated,
+        }
+        return [caution for caution, count in left_out.items() if count]

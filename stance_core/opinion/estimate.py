@@ -1,0 +1,116 @@
+"""The net opinion of sets of posts, with the errors that the sets share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from stance_core.opinion.calibration import Belief, calibrated, counted
+from stance_core.opinion.options import Options
+from stance_core.opinion.posts import UNKNOWN, Posts
+from stance_core.opinion.sample import Sample, find_sample
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """All that is believed about some posts. Every view of them is a weighted sum over this."""
+
+    posts: Posts
+    groups: tuple[str, ...]
+    sample: Sample
+    belief: Belief
+
+    @classmethod
+    def of(cls, posts: Posts, groups: tuple[str, ...] = ("",)) -> "Opinion":
+        sample = find_sample(posts)
+        correctable = sample.is_enough and posts.guessed.any()
+        return cls(posts, groups, sample, calibrated(posts, sample) if correctable else counted(posts))
+
+    @property
+    def method(self) -> str:
+        """How net is found: "labels" (every post has one), "calibrated" or "counted"."""
+        if self.belief.errors:
+            return "calibrated"
+        return "counted" if (self.posts.label == UNKNOWN).any() else "labels"
+
+
+@dataclass(frozen=True)
+class Sets:
+    """The posts of each group in each period. Sets with no post that has a stance are left out."""
+
+    group: np.ndarray
+    day: np.ndarray
+    """The period's first."""
+    rows: np.ndarray
+    """Positions of the posts that have a stance."""
+    member: np.ndarray
+    """The set of each of `rows`."""
+    voices: np.ndarray
+    weights: sparse.csr_array
+    """Sets by posts: each post's part in its set's net."""
+    unscored: np.ndarray
+    """The variance that a set's net has because some of its posts are not scored yet. NaN if none is."""
+
+
+def period_start(day: np.ndarray, days: int) -> np.ndarray:
+    """The day itself, or its week's Monday: 1 January 1970 was a Thursday."""
+    return day - (day + 3) % days
+
+
+def gather(opinion: Opinion, options: Options, days: int) -> Sets:
+    """Sort the posts into periods of `days`, and weigh them."""
+    posts = opinion.posts
+    rows = np.flatnonzero(options.retweets | ~posts.is_retweet)
+    start = period_start(posts.day[rows].astype(np.int64), days)
+    member, keys = pd.factorize((posts.group[rows].astype(np.int64) << 32) + start + 2**31, sort=True)
+    weight = np.ones(len(rows))
+    if options.voice == "author":
+        voice = pd.factorize(posts.author[rows] * len(keys) + member)[0]
+        weight /= np.bincount(voice)[voice]
+    voices = np.bincount(member, weight)
+    weight /= voices[member]
+
+    # Posts are scored in random order, so the scored ones speak for those that wait, and labels do not.
+    waiting, guessed = np.isnan(opinion.belief.value[rows]), posts.guessed[rows]
+    missing, speaking = (np.bincount(member, weight * mask) for mask in (waiting, guessed))
+    unscored = np.zeros(len(keys))
+    if waiting.any():
+        extra = missing / np.where(speaking > 0, speaking, np.nan)
+        spread = np.bincount(member, np.square(weight * (waiting + guessed * extra[member])))
+        unscored = np.where(missing > 0, spread, 0)
+        weight *= ~waiting * (1 + guessed * np.nan_to_num(extra)[member])
+        weight /= np.bincount(member, weight).clip(1e-12)[member]
+
+    counts = ~waiting & (posts.stance[rows] != UNKNOWN)
+    kept = np.bincount(member, counts, len(keys)) > 0
+    place = kept.cumsum() - 1
+    used = ~waiting & kept[member]
+    weights = sparse.csr_array((weight[used], (place[member[used]], rows[used])), (kept.sum(), len(posts)))
+    group, day = np.divmod(keys[kept], 2**32)
+    return Sets(
+        group, day - 2**31, rows[counts], place[member[counts]], voices[kept], weights, unscored[kept]
+    )
+
+
+def net(opinion: Opinion, sets: Sets, mixing: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The estimate and the standard error of each row of `mixing`, a weighted sum of sets' nets."""
+    posts, errors = opinion.posts, opinion.belief.errors
+    estimate = mixing @ (sets.weights @ np.nan_to_num(opinion.belief.value))
+    if not errors:
+        doubtful = sets.weights @ (posts.label == UNKNOWN) + sets.unscored
+        return estimate, np.where(abs(mixing) @ doubtful == 0, 0.0, np.nan)
+
+    # A post's own error is repeated in every copy of its text.
+    single = posts.copies == 1
+    own = sets.weights.power(2) @ (errors.variance * single) + sets.unscored
+    repeated = clustered(sets.weights, np.sqrt(errors.variance) * ~single, posts.text)
+    loadings = mixing @ sparse.hstack([errors.shared(sets.weights), repeated], format="csr")
+    return estimate, np.sqrt(loadings.power(2).sum(1) + mixing.power(2) @ own)
+
+
+def clustered(weights: sparse.csr_array, values: np.ndarray, cluster: np.ndarray) -> sparse.csr_array:
+    """Each set's weighted sum of `values` within each cluster of posts."""
+    rows = np.flatnonzero(values)
+    shape = (len(values), cluster.max(initial=0) + 1)
+    return weights @ sparse.csr_array((values[rows], (rows, cluster[rows])), shape)

@@ -1,0 +1,35 @@
+"""The chart, and the posts behind a click on it."""
+
+import datetime as dt
+
+import streamlit as st
+
+from stance_core.ui.context import cached
+from stance_core.ui.frame import friendly_errors
+from stance_core.ui.timeline.controls import View
+from stance_core.ui.timeline.posts import show_posts
+from stance_core.workspace import Workspace
+
+KEY = "timeline-chart"
+
+
+def show_chart(workspace: Workspace, view: View) -> None:
+    figure = cached(workspace.timeline_chart, view.targets, view.measure, **view.options)
+    # A new key forgets the selection, so that the same day can be clicked again.
+    visits = st.session_state.setdefault("days visited", 0)
+    with st.container(key=KEY):
+        clicked = st.plotly_chart(
+            figure, key=f"timeline {visits}", on_select="rerun", selection_mode="points"
+        )
+    if points := clicked["selection"]["points"]:
+        date = dt.date.fromisoformat(points[0]["x"][:10])
+        title = f"{'The week of ' * (view.options['period'] == 'week')}{date:%A} {date.day} {date:%B %Y}"
+
+        @st.dialog(
+            title, width="large", on_dismiss=lambda: st.session_state.update({"days visited": visits + 1})
+        )
+        def dialog() -> None:
+            with friendly_errors():
+                show_posts(workspace, view, date, key="clicked")
+
+        dialog()
