@@ -1,6 +1,7 @@
 """Recognising what each column of a table holds from its name."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -51,8 +52,8 @@ class Kind:
                 unused = [column for column in columns if column not in found.values()]
                 example = unused[-1 if role == "text" else 0][:40] if unused else "NAME"
                 raise NothingToReadError(
-                    f"{name}: no {role} column. Found: {listed}. Name it with --column {role}={example}."
-                    + self._other_kind(columns)
+                    f"{name}: no {role} column. Found: {listed}. "
+                    f"Name it with --column {role}={shlex.quote(example)}.{self._other_kind(columns)}"
                 )
         return found
 
@@ -121,7 +122,7 @@ POSTS = Kind(
     "posts",
     {
         "text": "full_text text tweet tweet_text post_text body content raw_content hit_sentence "
-        "message post comment comment_text selftext tweets snippet sentence",
+        "message post comment comment_text selftext tweet_content tweets snippet sentence",
         "id": _ID,
         "author": f"author author_id user_id_str user_id author.did account_id {HANDLES} user account "
         "influencer author_name poster",
@@ -136,9 +137,9 @@ EDGES = Kind(
     "edges",
     {
         "source": "source source_id src from from_id from_node_id from_user source_user follower follower_id "
-        "node1 user1 retweeter sender user_id author_id user author",
+        "id1 node1 user1 retweeter sender user_id author_id user author",
         "target": "target target_id dst receiver to to_id to_node_id to_user target_user node2 user2 "
-        + " ".join(name for names in LINKS.values() for name in names),
+        + " ".join(["id2", *(name for names in LINKS.values() for name in names)]),
         "relation": "relation relationship relation_type edge_type interaction kind",
         "weight": "weight count frequency strength",
     },

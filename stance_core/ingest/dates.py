@@ -61,7 +61,7 @@ class Dates:
         if cells.str.fullmatch(f"({_ISO_WITH_ZONE})?").all():
             try:
                 stamps = pa.array(cells.mask(cells == "")).cast(pa.timestamp("us", "UTC"))
-                return pd.Series(stamps.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False), cells.index)
+                return _plausible(pd.Series(stamps.to_numpy(zero_copy_only=False), cells.index))
             except pa.ArrowInvalid:
                 pass
         local, zone = self._split(cells)
@@ -105,7 +105,7 @@ class Dates:
             numbers = tidy.where(is_number).astype(float)
             local = local.mask(is_number, _from_numbers(numbers))
             zone = zone.mask(numbers > 1e6, "Z")
-        return local.where(local.between(_EARLIEST, _LATEST)), zone
+        return _plausible(local), zone
 
     def _day(self, text: str) -> datetime | None:
         try:
@@ -156,6 +156,11 @@ class Dates:
         if found := next((zone for zone in available_timezones() if zone.lower() == name.lower()), None):
             return ZoneInfo(found)
         raise InputError(f'No time zone "{name}". Use a name such as UTC or America/New_York.')
+
+
+def _plausible(moments: pd.Series) -> pd.Series:
+    """Programs write the year 1 or the first instant of 1970 for a date that they do not know."""
+    return moments.where(moments.between(_EARLIEST, _LATEST) & (moments != pd.Timestamp(0)))
 
 
 def _offsets(zones: pd.Series, stated: pd.Series | None) -> pd.Series:

@@ -66,12 +66,18 @@ def _uses_quotes(file: File, encoding: str, dialect: _Dialect) -> bool:
         return False
     try:
         return not any(
-            "\n" in cell and cell.count(dialect.separator) >= max(len(row) - 1, 1)
+            "\n" in cell and _holds_rows(cell, dialect.separator, position, len(row))
             for row in dialect.rows(file.lines(encoding), strict=True)
-            for cell in row
+            for position, cell in enumerate(row)
         )
     except csv.Error:
         return False
+
+
+def _holds_rows(cell: str, separator: str, position: int, width: int) -> bool:
+    """Whether the lines of a quoted cell would each be a whole row if its quotes were only text."""
+    first, *_, last = (line.count(separator) for line in cell.split("\n"))
+    return width > 1 and (first, last) == (width - 1 - position, position)
 
 
 def _plain_rows(file: File, encoding: str, dialect: _Dialect, _: list[Broken]) -> Iterator[Row]:

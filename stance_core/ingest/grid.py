@@ -84,7 +84,8 @@ def _header(top: list[Row], kind: Kind, hints: Hints) -> tuple[int, Row]:
     ):
         return first, _SENTIMENT140
     if kind is EDGES and (hints.no_header or _is_edge(top[first], [top[n] for n in body if n > first])):
-        return first, ["source", "target", "weight" if width == 3 else "", *[""] * width][:width]
+        third = _third_role(top[first][2]) if width == 3 else ""
+        return first, ["source", "target", third, *[""] * width][:width]
     return (first, [""] * width) if hints.no_header else (first + 1, top[first])
 
 
@@ -92,7 +93,14 @@ def _is_edge(row: Row, below: list[Row]) -> bool:
     """Whether the first row of an edge list is an edge and not a header."""
     ends = row[:2]
     known = {cell for other in below for cell in other[:2]}
+    if known and all(map(str.isdigit, known)):
+        return all(map(str.isdigit, ends))
     return all(end[-1:].isdigit() for end in ends) or bool(known.intersection(ends))
+
+
+def _third_role(cell: str) -> str:
+    """A temporal edge list has seconds since 1970 there, which are no weight."""
+    return "relation" if cell.isalpha() else "time" if re.fullmatch(r"\d{9,}|\d{4}-.*", cell) else "weight"
 
 
 def _square(rows: list[tuple[str, ...]], first: int, header: Row, columns: list[str]) -> Batch:

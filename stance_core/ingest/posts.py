@@ -61,6 +61,10 @@ class PostReader(Reader):
         )
         return {"posts": posts, "links": drawn}
 
+    def notes(self) -> list[str]:
+        undated = [] if "created_at" in self.roles else ["No date column: these posts are off the timeline."]
+        return super().notes() + undated
+
     def _text(self, cells: pd.DataFrame) -> pd.Series:
         name = self.roles["text"]
         text = cells[name] if name in cells.columns else column(cells, None)
@@ -69,7 +73,10 @@ class PostReader(Reader):
         return text.str.replace("\\n", "\n") if self._is_twarc_csv else text
 
     def _authors(self, cells: pd.DataFrame) -> pd.Series:
-        authors, rounded = identifiers(self.cell(cells, "author"))
+        written = self.cell(cells, "author")
+        if written.str.startswith("{").any():  # pandas writes a whole user object into the cell
+            written = written.str.replace(r"""(?s)^\{.*?["']id["']: *["']?(\d+).*""", r"\1", regex=True)
+        authors, rounded = identifiers(written)
         self.tally(f"{{}} posts were left with no author, so as not to merge authors: {ROUNDED}.", rounded)
         return authors.mask(rounded | authors.isin(_NOBODY), "")
 

@@ -129,7 +129,11 @@ def _document(file: File, encoding: str) -> Iterator[Any]:
 
 def _unwrapped(value: Any) -> list[Any]:
     """The records of a wrapper such as `{"posts": [...]}`. A page of the X API is left for its own reader."""
-    if isinstance(value, dict) and not {"includes", "text", "full_text", "id"} & value.keys():
+    if not isinstance(value, dict):
+        return [value]
+    if all(isinstance(inner, dict) and inner and all(map(str.isdigit, inner)) for inner in value.values()):
+        return pd.DataFrame(value, dtype=object).to_dict("records")  # by column, as pandas writes it
+    if not {"includes", "text", "full_text", "id"} & value.keys():
         lists = [inner for inner in value.values() if isinstance(inner, list) and inner]
         if len(lists) == 1 and all(isinstance(item, dict) for item in lists[0]):
             return lists[0]

@@ -17,6 +17,8 @@ def edges(file, **hints):
         ("user_id\tliked\tcount\n1\t2\t3\n", "1 2 likes 3.0"),
         ("From;To;Relation;Weight\n@kit;lee;Retweet;2,5\n", "kit lee retweets 2.5"),
         ("# Directed graph, 2 nodes\n# FromNodeId\tToNodeId\n1\t2\n", "1 2 follows 1.0"),
+        ("1 2 1585742400\n", "1 2 follows 1.0"),
+        ("1 2 RT\n", "1 2 retweets 1.0"),
         ("% a comment\n1 2 4\n", "1 2 follows 4.0"),
         ("Source,Target,Type,Id,Weight\n1,2,Directed,0,2\n", "1 2 follows 2.0"),
         ("source,target,type\nNA,null,reply\n", "NA null replies 1.0"),

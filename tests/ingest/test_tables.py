@@ -56,6 +56,7 @@ SAVED_AS = {
     "JSON lines": CLEAN.to_json(orient="records", lines=True),
     "JSON array": CLEAN.to_json(orient="records", indent=2),
     "JSON in a wrapper": '{"posts": ' + CLEAN.to_json(orient="records") + "}",
+    "JSON by column": CLEAN.to_json(),
     "Parquet": EXPECTED.to_parquet(),
     "gzip": gzip.compress(csv().encode()),
     "bzip2": bz2.compress(csv().encode()),
@@ -92,6 +93,10 @@ def test_an_accent_far_down_a_file_still_decides_its_encoding(write):
 def test_a_tab_file_with_no_quoting_keeps_its_quotes_and_its_rows(write):
     file = write('ID\tTweet\tStance\n1\t"Stay home\tFAVOR\n2\tNo\tAGAINST\n3\tthey say"\tNONE\n')
     assert read_posts(file)["text"].tolist() == ['"Stay home', "No", 'they say"']
+
+
+def test_a_quoted_tab_file_may_hold_tabs_and_newlines(write):
+    assert read_posts(write('text\tstance\n"a\nb\tc"\tfavor\n'))["text"].tolist() == ["a\nb\tc"]
 
 
 def test_one_column_of_text_is_not_cut_at_commas(write):
