@@ -1,19 +1,133 @@
-"""Labelling posts."""
+"""Labelling posts, and reviewing the labels."""
 
-from stance_core.api.base import Base
+from typing import Any
+
+import pandas as pd
+
+from stance_core.api.queue import QueueVerbs
 from stance_core.errors import InputError
-from stance_core.store import labels, targets
+from stance_core.evaluation.agreement import agreement
+from stance_core.models.queue import audit_is_due
+from stance_core.store import labels, queue, summaries, targets
+from stance_core.store.database import Connection
+from stance_core.store.queue import Question
+from stance_core.vocabulary import Target
+
+DEFAULT_CODER = "me"
+_ORIGINS = ("review", "audit", "queue", "settled")
 
 
-class LabelVerbs(Base):
-    def label(
-        self, target: str, post_id: str, stance: str, coder: str = "me", origin: str = "review"
-    ) -> None:
-        """Store one label, replacing this coder's earlier one."""
+class LabelVerbs(QueueVerbs):
+    def next_question(
+        self, target: str, coder: str = DEFAULT_CODER, second_opinion: bool = False
+    ) -> Question | None:
+        """The post to label next, or `None` if none is left. It never waits for a model.
+
+        With `second_opinion` it is one that another coder has labelled.
+        """
+        with self.store.read() as db:
+            about = targets.get(db, target)
+            if not queue.is_stale(db, about):
+                return _next(db, about, coder, second_opinion)
+        with self.store.write() as db:
+            queue.draw(db, about)
+            return _next(db, about, coder, second_opinion)
+
+    def answer(self, target: str, question: Question, stance: str, coder: str = DEFAULT_CODER) -> None:
+        """Store the label of a post that `next_question` or `undo` gave."""
+        with self.store.write() as db:
+            about = _admit(db, target, question.post_id, stance, coder)
+            for post_id in queue.with_repeats(db, about.id, question.post_id):
+                labels.put(db, about.id, post_id, stance, coder, question.origin)
+            if question.origin == "audit":
+                queue.extend_audit(db, about.id, question.post_id)
+
+    def skip(self, target: str, question: Question, coder: str = DEFAULT_CODER) -> None:
+        """Do not ask this coder about the text again, until `restore_skipped`."""
+        with self.store.write() as db:
+            labels.skip(db, targets.get(db, target).id, question.post_id, coder, question.origin)
+
+    def restore_skipped(self, target: str, coder: str = DEFAULT_CODER) -> None:
+        with self.store.write() as db:
+            labels.forget_skips(db, targets.get(db, target).id, coder)
+
+    def undo(self, target: str, coder: str = DEFAULT_CODER) -> Question | None:
+        """Take back the coder's latest label or skip, and return its question. Imported labels stay."""
         with self.store.write() as db:
             about = targets.get(db, target)
-            if stance not in about.classes:
-                raise InputError(f'No stance "{stance}". Choose from: {", ".join(about.classes)}.')
-            if not labels.belongs(db, about.id, post_id):
-                raise InputError(f'"{about.name}" has no post with the id {post_id}.')
-            labels.put(db, about.id, post_id, stance, coder, origin)
+            taken = labels.take_back(db, about.id, coder)
+            return queue.question(db, about.id, *taken) if taken else None
+
+    def label(
+        self, target: str, post_id: str, stance: str, coder: str = DEFAULT_CODER, origin: str = "review"
+    ) -> None:
+        """Label a post of your choice, replacing this coder's earlier label of it.
+
+        Give the origin `audit` only to posts drawn at random: scores and intervals rest on that.
+        """
+        if origin not in _ORIGINS:
+            raise InputError(f'No origin "{origin}". Choose from: {", ".join(_ORIGINS)}.')
+        with self.store.write() as db:
+            labels.put(db, _admit(db, target, post_id, stance, coder).id, post_id, stance, coder, origin)
+
+    def settle(self, target: str, post_id: str, stance: str, coder: str = DEFAULT_CODER) -> None:
+        """Rule on a post and its labelled repeats. The ruling counts; the coders' labels stay on record."""
+        with self.store.write() as db:
+            about = _admit(db, target, post_id, stance, coder)
+            for repeat in queue.with_repeats(db, about.id, post_id):
+                labels.put(db, about.id, repeat, stance, coder, "settled")
+
+    def label_tally(self, target: str, coder: str = DEFAULT_CODER) -> dict[str, int]:
+        """Posts that are `labelled`, by `audit` and by `queue`; the coder's `answers` and `skipped` posts."""
+        with self.store.read() as db:
+            return labels.tally(db, targets.get(db, target).id, coder)
+
+    def coders(self, target: str) -> pd.DataFrame:
+        """How many texts each coder labelled, by stance. A file that names no coder counts as one."""
+        with self.store.read() as db:
+            return labels.coders(db, targets.get(db, target).id)
+
+    def agreement(self, target: str) -> pd.DataFrame:
+        """For each two coders: how many texts both labelled, the share they agree on, and Cohen's kappa."""
+        with self.store.read() as db:
+            return agreement(labels.pairs(db, targets.get(db, target).id))
+
+    def disagreements(self, target: str) -> pd.DataFrame:
+        """Posts whose coders differ and that have no ruling. No model learns from them."""
+        with self.store.read() as db:
+            return labels.disagreements(db, targets.get(db, target).id)
+
+    def suspect_labels(self, target: str) -> pd.DataFrame:
+        """Labels that the last `refit_queue` finds likely to be wrong, the least believable first."""
+        with self.store.read() as db:
+            return labels.suspects(db, targets.get(db, target).id)
+
+    def learning_curve(self, target: str) -> dict[str, Any] | None:
+        """From the last `refit_queue`; `None` if there were too few audit or file labels to score on."""
+        with self.store.read() as db:
+            return summaries.get(db, targets.get(db, target).id, "curve")
+
+
+def _next(db: Connection, target: Target, coder: str, second_opinion: bool) -> Question | None:
+    ways = {"review": queue.next_of_others}
+    if not second_opinion:
+        tally = labels.tally(db, target.id, coder)
+        ways = {} if audit_is_due(tally["audit"], tally["queue"]) else {"queue": queue.next_chosen}
+        ways["audit"] = queue.next_drawn
+    for origin, way in ways.items():
+        if post_id := way(db, target.id, coder):
+            return queue.question(db, target.id, post_id, origin)
+    return None
+
+
+def _admit(db: Connection, target: str, post_id: str, stance: str, coder: str) -> Target:
+    """Check a label, and make its post known to the queue."""
+    about = targets.get(db, target)
+    if stance not in about.classes:
+        raise InputError(f'"{about.name}" has no stance "{stance}". Choose from: {", ".join(about.classes)}.')
+    if not coder.strip():
+        raise InputError("A label needs its coder's name.")
+    if not labels.belongs(db, about.id, post_id):
+        raise InputError(f'"{about.name}" has no post with the id {post_id}.')
+    queue.include(db, about.id, post_id)
+    return about

@@ -1,4 +1,4 @@
-"""Which posts to ask about next."""
+"""When to ask about a random post, and which others are in doubt."""
 
 import numpy as np
 
@@ -11,7 +11,12 @@ def audit_is_due(audits: int, chosen: int) -> bool:
     return audits * AUDIT_EVERY <= audits + chosen
 
 
-def most_informative(probabilities: np.ndarray) -> np.ndarray:
-    """Row numbers, best first: the posts whose two likeliest stances are closest."""
+def margins(probabilities: np.ndarray) -> np.ndarray:
+    """How far each post's likeliest stance leads the next."""
     ranked = np.sort(probabilities, axis=1)
-    return np.argsort(ranked[:, -1] - ranked[:, -2], kind="stable")
+    return ranked[:, -1] - ranked[:, -2]
+
+
+def most_informative(probabilities: np.ndarray) -> np.ndarray:
+    """Row numbers, the narrowest margin first. `choosing.asking_order` also looks at the texts."""
+    return np.argsort(margins(probabilities), kind="stable")

@@ -1,4 +1,4 @@
--- Derived: the first posts of a fixed random order of each target's posts, and the posts labelled here.
+-- Derived: the first posts of a fixed random order of each target's posts, and labelled posts.
 -- `said` is equal for repeated texts. `place` is the position in that order, if within it.
 CREATE TABLE queue (target_id INTEGER NOT NULL, post_id TEXT NOT NULL, said UBIGINT NOT NULL, place INTEGER);
 
@@ -14,9 +14,6 @@ CREATE TABLE guesses (
     priority INTEGER
 );
 
--- `drawn_from` is a digest of the posts that the queue was drawn from; `fit` describes its model.
-CREATE TABLE queue_states (target_id INTEGER PRIMARY KEY, drawn_from TEXT NOT NULL, fit JSON);
-
 CREATE TABLE skips (
     target_id INTEGER NOT NULL,
     post_id TEXT NOT NULL,
@@ -24,3 +21,6 @@ CREATE TABLE skips (
     origin TEXT NOT NULL,
     skipped_at TIMESTAMP NOT NULL DEFAULT now()
 );
+
+-- Each target's latest 'draw' of the queue, 'fit' of the queue's model, 'curve' and 'distillation'.
+CREATE TABLE summaries (target_id INTEGER NOT NULL, kind TEXT NOT NULL, summary JSON NOT NULL);

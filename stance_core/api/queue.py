@@ -1,0 +1,105 @@
+"""The model behind the label queue. It never touches the target's own model, or its predictions."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from stance_core.api.models import ModelVerbs
+from stance_core.errors import EncoderError
+from stance_core.models.queue import BATCH
+from stance_core.models.recipes import get_recipe
+from stance_core.store import labels, models, queue, summaries, targets
+from stance_core.store.database import Connection
+from stance_core.vocabulary import Target
+
+if TYPE_CHECKING:
+    from stance_core.models.task import Task
+
+# More labels than this would slow a refit, and not change which posts are worth asking.
+_MOST_LABELS = 5000
+
+
+class QueueVerbs(ModelVerbs):
+    def refit_queue(self, target: str) -> dict[str, Any]:
+        """Rank the next posts, judge the labels and draw the learning curve. Returns `recipe` and `labels`.
+
+        It reads text alone: with `auto` if the target's model uses a language model, else with `lexical`.
+        """
+        about = self.target(target)
+        with self.store.read() as db:
+            stale = queue.is_stale(db, about, share_left=0.5)
+        if stale:
+            with self.store.write() as db:
+                queue.draw(db, about)
+        with self.store.read() as db:
+            fit, pool = _basis(db, about), queue.candidates(db, about.id)
+            card = (models.current(db, about.id) or ("", {"recipe": "lexical"}))[1]
+        task = replace(self.task(target), unlabelled=pool)
+        if len(task.labelled) > _MOST_LABELS:
+            task = replace(task, labelled=task.labelled.sample(_MOST_LABELS, random_state=0))
+        if card["recipe"] not in ("lexical", "majority", "random"):
+            settings = card["order"].get("settings") if card["recipe"] == "auto" else None
+            try:
+                return self._refit(about, task, fit | {"recipe": "auto"}, settings)
+            except EncoderError as error:
+                fit["problem"] = str(error)
+        return self._refit(about, task, fit | {"recipe": "lexical"}, None)
+
+    def keep_queue_fresh(self, target: str, retry: bool = False) -> dict[str, Any]:
+        """Start `refit_queue` in the background if it is due, and return at once.
+
+        Returns the last `fit`, whether a refit is `running`, and the `failure` of the last one, if it failed.
+        A failed refit waits for `retry`.
+        """
+        with self.store.read() as db:
+            about = targets.get(db, target)
+            fit, now = summaries.get(db, about.id, "fit"), _basis(db, about)
+        if fit:
+            due = abs(now["labels"] - fit["labels"]) >= BATCH or now["setting"] != fit["setting"]
+        else:
+            due = now["labels"] >= BATCH
+        asked = ("refit_queue", {"target": about.name})
+        job = next((job for job in self.jobs.all() if (job.verb, job.arguments) == asked), None)
+        if retry or (due and not (job and job.state in ("running", "failed"))):
+            job = self.jobs.start("", "refit_queue", target=about.name)
+        return {
+            "fit": fit,
+            "running": bool(job and job.state == "running"),
+            "failure": job.message if job and job.state == "failed" else None,
+        }
+
+    def _refit(
+        self, target: Target, task: "Task", fit: dict[str, Any], settings: dict[str, Any] | None
+    ) -> dict[str, Any]:
+        from stance_core.evaluation.learning_curve import learning_curve
+        from stance_core.models.choosing import asking_order
+        from stance_core.models.model import train
+
+        recipe, features = get_recipe(fit["recipe"], settings), self.features()
+        model, held_out = train(recipe, task, features, ["text"])
+        guesses = [held_out.table().assign(id=task.labelled["id"].to_numpy())] if held_out else []
+        if len(task.unlabelled):
+            prediction = model.predict(task.unlabelled, features)
+            texts = (posts["text"].tolist() for posts in (task.unlabelled, task.labelled))
+            priority = asking_order(prediction.probabilities, *texts).argsort()
+            guesses.append(prediction.table().assign(id=task.unlabelled["id"].to_numpy(), priority=priority))
+        with self.store.write() as db:
+            if guesses:
+                table = pd.concat(guesses)
+                queue.replace_guesses(db, target.id, table.assign(priority=table.get("priority")))
+            summaries.put(db, target.id, "fit", fit)
+        curve = learning_curve(lambda part: train(recipe, part, features, ["text"]).model, task, features)
+        with self.store.write() as db:
+            summaries.put(db, target.id, "curve", curve)
+        return fit
+
+
+def _basis(db: Connection, target: Target) -> dict[str, Any]:
+    """What a fit rests on: a number of labels, and a setting of which any change calls for a refit."""
+    model_id, _ = models.current(db, target.id) or (None, None)
+    drawn = summaries.get(db, target.id, "draw") or {}
+    return {
+        "labels": labels.tally(db, target.id, "")["labelled"],
+        "setting": [model_id, target.topic, target.two_classes, drawn.get("from")],
+    }

@@ -1,0 +1,192 @@
+"""The posts waiting to be labelled: a few thousand rows, so that a key press costs the same in any workspace.
+
+The audit sample is the start of one random order of the target's posts, apart from those labelled in a file.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import pandas as pd
+
+from stance_core.store import summaries
+from stance_core.store.database import Connection, frame, scalar
+from stance_core.vocabulary import Target
+
+POOL = 2000
+# Where most posts repeat others, the draw grows up to this size in search of `POOL / 2` different texts.
+_LARGEST_DRAW = 16_000
+
+# A post's text without links, retweet marks, letter case and spacing. A bare link stands for itself.
+_SAID = r"""hash(coalesce(
+    nullif(lower(regexp_replace(text, '^\s*(RT @\w+:?\s+)+|https?://\S+|\s+', '', 'g')), ''), text))"""
+_QUEUE = "(FROM queue WHERE target_id = $1)"
+_LABELS = "(FROM labels WHERE target_id = $1)"
+_UNANSWERED = f"""(FROM {_QUEUE} WHERE place IS NOT NULL
+                   AND said NOT IN (SELECT said FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)))"""
+_SKIPPED = f"""(SELECT said FROM {_QUEUE}
+                SEMI JOIN (FROM skips WHERE target_id = $1 AND coder = $2) USING (post_id))"""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A post to label. `origin` says how it was picked."""
+
+    post_id: str
+    origin: str
+    text: str
+    created_at: datetime | None
+    guess: str | None
+    certainty: float | None
+
+
+def is_stale(db: Connection, target: Target, share_left: float = 0.0) -> bool:
+    """Whether the target's posts have changed since the draw, or no more than this share of it is left."""
+    drawn = summaries.get(db, target.id, "draw")
+    if not drawn or drawn["from"] != _stock(db, target):
+        return True
+    return not drawn["whole"] and _texts_left(db, target.id) <= share_left * drawn["texts"]
+
+
+def draw(db: Connection, target: Target) -> None:
+    size = POOL + scalar(db, f"SELECT count(*) FROM {_LABELS} WHERE origin <> 'file'", target.id)
+    while True:
+        whole, texts = _draw(db, target.id, size) < size, _texts_left(db, target.id)
+        if whole or texts >= (POOL // 2 if size < _LARGEST_DRAW else 1):
+            break
+        size *= 4
+    summaries.put(db, target.id, "draw", {"from": _stock(db, target), "whole": whole, "texts": texts})
+
+
+def include(db: Connection, target_id: int, post_id: str) -> None:
+    """Note the text of a post that is labelled out of turn, so that its repeats are not asked."""
+    if not scalar(db, f"SELECT count(*) FROM {_QUEUE} WHERE post_id = $2", target_id, post_id):
+        db.execute(
+            f"INSERT INTO queue SELECT $1, id, {_SAID}, NULL FROM posts WHERE id = $2", [target_id, post_id]
+        )
+
+
+def next_drawn(db: Connection, target_id: int, coder: str) -> str | None:
+    first = f"SELECT arg_min(post_id, place) FROM {_UNANSWERED} WHERE said NOT IN {_SKIPPED}"
+    return scalar(db, first, target_id, coder)
+
+
+def next_chosen(db: Connection, target_id: int, coder: str) -> str | None:
+    first = f"""SELECT arg_min(post_id, priority) FROM {_UNANSWERED} JOIN guesses USING (target_id, post_id)
+                WHERE said NOT IN {_SKIPPED}"""
+    return scalar(db, first, target_id, coder)
+
+
+def next_of_others(db: Connection, target_id: int, coder: str) -> str | None:
+    """A random one of the texts that others have labelled and this coder has not."""
+    first = f"""SELECT arg_min(post_id, hash(said)) FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)
+                WHERE said NOT IN {_SKIPPED} AND said NOT IN (
+                    SELECT said FROM {_QUEUE} JOIN {_LABELS} USING (post_id) WHERE coder = $2)"""
+    return scalar(db, first, target_id, coder)
+
+
+def question(db: Connection, target_id: int, post_id: str, origin: str) -> Question:
+    post = db.execute("SELECT text, created_at FROM posts WHERE id = ?", [post_id]).fetchall()[0]
+    guess = db.execute(
+        """SELECT min(predicted), min(greatest(p_favor, p_against, p_none)) FROM guesses
+           WHERE target_id = ? AND post_id = ?""",
+        [target_id, post_id],
+    ).fetchall()[0]
+    return Question(post_id, origin, *post, *guess)
+
+
+def with_repeats(db: Connection, target_id: int, post_id: str) -> list[str]:
+    """The post, and the labelled posts that have its text."""
+    repeats = db.execute(
+        f"""SELECT post_id FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)
+            WHERE post_id <> $2 AND said IN (SELECT said FROM {_QUEUE} WHERE post_id = $2)""",
+        [target_id, post_id],
+    )
+    return [post_id, *(repeat for (repeat,) in repeats.fetchall())]
+
+
+def extend_audit(db: Connection, target_id: int, post_id: str) -> None:
+    """Take into the audit sample the posts before this one in the random order, whose answers were known.
+
+    Passing over them would rob the sample of the hard posts that the model chose, and of much-repeated texts.
+    """
+    passed = f"(FROM {_QUEUE} WHERE place <= (SELECT place FROM {_QUEUE} WHERE post_id = $2))"
+    db.execute(
+        f"""UPDATE labels SET origin = 'audit'
+            WHERE target_id = $1 AND origin IN ('queue', 'review')
+              AND post_id IN (SELECT post_id FROM {passed})""",
+        [target_id, post_id],
+    )
+    db.execute(
+        f"""INSERT INTO labels (target_id, post_id, stance, coder, origin, labelled_at, import_id)
+            SELECT $1, repeat.post_id, stance, coder, if(origin = 'settled', origin, 'audit'),
+                   labelled_at, import_id
+            FROM (FROM {passed} ANTI JOIN {_LABELS} USING (post_id)) repeat
+            JOIN (SELECT said, min(post_id) AS original FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)
+                  GROUP BY said) USING (said)
+            JOIN {_LABELS} given ON given.post_id = original""",
+        [target_id, post_id],
+    )
+
+
+def candidates(db: Connection, target_id: int) -> pd.DataFrame:
+    """One post for each unanswered text, in the random order."""
+    return frame(
+        db,
+        f"""SELECT id, author, text FROM posts JOIN (
+                SELECT arg_min(post_id, place) AS id, min(place) AS place FROM {_UNANSWERED}
+                GROUP BY said ORDER BY place LIMIT {POOL}) USING (id)
+            ORDER BY place""",
+        target_id,
+    )
+
+
+def replace_guesses(db: Connection, target_id: int, guessed: pd.DataFrame) -> None:
+    db.register("guessed", guessed)
+    db.execute("DELETE FROM guesses WHERE target_id = ?", [target_id])
+    db.execute(
+        """INSERT INTO guesses SELECT $1, id, predicted, p_favor, p_against, p_none, priority FROM guessed
+           WHERE id IN (SELECT post_id FROM target_posts WHERE target_id = $1)""",
+        [target_id],
+    )
+
+
+def _draw(db: Connection, target_id: int, size: int) -> int:
+    """Returns how many posts got a place. The order is that of `posts.unlabelled`, to share its cache."""
+    db.execute("DELETE FROM queue WHERE target_id = ?", [target_id])
+    db.execute(
+        f"""INSERT INTO queue
+            WITH members AS (
+                SELECT post_id, hash(post_id, 0::BIGINT) AS lot FROM target_posts WHERE target_id = $1
+            ),
+            drawn AS (
+                SELECT post_id, row_number() OVER (ORDER BY lot) AS place FROM (
+                    FROM members ANTI JOIN (FROM {_LABELS} WHERE origin = 'file') USING (post_id)
+                    ORDER BY lot LIMIT $2)
+            ),
+            labelled AS (
+                SELECT post_id, row_number() OVER (ORDER BY bool_and(origin = 'file'), min(lot)) AS turn
+                FROM members JOIN {_LABELS} USING (post_id) GROUP BY post_id
+            ),
+            texts AS (
+                SELECT post_id, {_SAID} AS said, place, turn
+                FROM (FROM drawn FULL JOIN labelled USING (post_id)) JOIN posts ON id = post_id
+            )
+            SELECT $1, post_id, said, place FROM texts
+            WHERE turn <= $2 OR said IN (SELECT said FROM texts WHERE place IS NOT NULL)""",
+        [target_id, size],
+    )
+    return scalar(db, f"SELECT count(place) FROM {_QUEUE}", target_id)
+
+
+def _texts_left(db: Connection, target_id: int) -> int:
+    left = f"SELECT count(DISTINCT said) FROM {_UNANSWERED} ANTI JOIN skips USING (target_id, post_id)"
+    return scalar(db, left, target_id)
+
+
+def _stock(db: Connection, target: Target) -> str:
+    """Changes with the target's posts, and costs no scan of their ids."""
+    counts = db.execute(
+        "SELECT count(*), max(id), (SELECT count(*) FROM target_posts WHERE target_id = ?) FROM imports",
+        [target.id],
+    )
+    return repr((counts.fetchall(), target.keywords, target.languages, target.takes_unassigned))

@@ -1,0 +1,107 @@
+"""The distillation panel of the Models page."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from stance_core.api.distillation import DISTILLABLE
+from stance_core.charts.iterations import iterations_chart
+from stance_core.ui.context import cached
+from stance_core.ui.jobs import start_job
+from stance_core.ui.label.model import show_curve
+from stance_core.ui.models.training import LARGE_RUN
+from stance_core.vocabulary import Target
+from stance_core.workspace import Workspace
+
+_TEACHERS = {"self": "Your own labels", "stance": "The stance sets", "sentiment": "The sentiment set"}
+
+
+def distillation_panel(workspace: Workspace, target: Target) -> None:
+    st.write(
+        "A teacher model labels 500 unlabelled posts, a student learns from these and your labels, and the "
+        "student becomes the teacher, for as long as that helps. Automatic labels are never stored as labels."
+    )
+    _form(workspace, target)
+    if report := cached(workspace.distillation_report, target.name):
+        _show_report(report)
+
+
+def _form(workspace: Workspace, target: Target) -> None:
+    card = cached(workspace.model_card, target.name)
+    current = DISTILLABLE.index(card["recipe"]) if card and card["recipe"] in DISTILLABLE else 0
+    recipe = st.radio(
+        "Recipe to distil",
+        DISTILLABLE,
+        current,
+        horizontal=True,
+        help="frozen-bert is the published method, for comparison. auto is usually far more accurate.",
+    )
+    options = _first_teachers(workspace, target) if recipe == "frozen-bert" else {}
+    large = cached(workspace.counts, target.name)["posts"] > LARGE_RUN
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Distil" if large else "Distil and score", type="primary"):
+            verb = "distill" if large else "distill_and_predict"
+            title = f"Distilling {recipe} for {target.name}"
+            start_job(workspace, title, verb, target=target.name, recipe=recipe, **options)
+        if card:
+            st.caption("The result replaces the target's model and its predictions.")
+
+
+def _first_teachers(workspace: Workspace, target: Target) -> dict[str, Any]:
+    others = [other.name for other in workspace.targets() if other.id != target.id]
+    left, middle, right = st.columns(3)
+    sources = left.multiselect(
+        "Stance sets",
+        [name for name in others if cached(workspace.counts, name)["labelled"]],
+        placeholder="None",
+        help="Other targets with labels, such as those of SemEval-2016.",
+    )
+    sentiment = middle.selectbox(
+        "Sentiment set",
+        others,
+        None,
+        placeholder="None",
+        help="A target whose posts have a sentiment column, such as Sentiment140.",
+    )
+    at_hand = {
+        "self": cached(workspace.counts, target.name)["labelled"],
+        "stance": sources,
+        "sentiment": sentiment,
+    }
+    teacher = right.selectbox(
+        "Keep the model first taught by",
+        [name for name in _TEACHERS if at_hand[name]],
+        format_func=_TEACHERS.__getitem__,
+        help="All of them are run and compared.",
+    )
+    return {"sources": sources, "sentiment": sentiment, "teacher": teacher}
+
+
+def _show_report(report: dict[str, Any]) -> None:
+    st.subheader(f"Last distillation: {report['recipe']}", anchor=False)
+    st.write(report["verdict"])
+    if not report["current"]:
+        st.caption("The target's model has been replaced since.")
+    if not report["table"]:
+        return
+    table = pd.DataFrame(report["table"])
+    table["90% interval of F1"] = [f"{row.f1_low:.3f} to {row.f1_high:.3f}" for row in table.itertuples()]
+    scores = {"precision": "Precision", "recall": "Recall", "f1": "F1", "accuracy": "Accuracy"}
+    columns = {name: st.column_config.NumberColumn(title, format="%.3f") for name, title in scores.items()}
+    st.dataframe(
+        table.drop(columns=["f1_low", "f1_high"]),
+        hide_index=True,
+        column_config={"model": "Model", **columns},
+    )
+    st.caption(
+        "Macro averages, cross-validated on random and imported labels. A fold's iteration was chosen on "
+        "the other folds, so these scores are fair, and may be lower than the best on validation."
+    )
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.write("**Score per iteration.** The star marks the model that each run kept.")
+        st.plotly_chart(iterations_chart(report["iterations"]))
+    if report["curve"]:
+        with right:
+            show_curve(report["curve"])

@@ -1,0 +1,70 @@
+"""The queue's model: its state, and whether more labels would help it."""
+
+from typing import Any
+
+import streamlit as st
+
+from stance_core.charts.learning_curve import learning_curve_chart
+from stance_core.models.queue import BATCH
+from stance_core.ui.context import next_step
+from stance_core.ui.text import plain
+from stance_core.vocabulary import Target
+from stance_core.workspace import Workspace
+
+# A gain in macro-F1 from doubling the labels that is not worth the work.
+_SMALL_GAIN = 0.02
+
+
+def model_status(workspace: Workspace, target: Target) -> bool:
+    """Also starts a refit when one is due. Returns whether one is running."""
+    state = workspace.keep_queue_fresh(target.name)
+    if fit := state["fit"]:
+        line = f"The queue's model (`{fit['recipe']}`) has learned from {fit['labels']:,} labels."
+        line += f" {plain(fit['problem'])}" if "problem" in fit else ""
+    else:
+        line = f"Posts are drawn at random until a model has learned from {BATCH} labels."
+    st.caption(line + " Refitting in the background." * state["running"])
+    if state["failure"]:
+        st.warning(f"The model could not refit; labelling still works. {plain(state['failure'])}")
+        st.button("Refit again", on_click=workspace.keep_queue_fresh, args=[target.name, True])
+    return state["running"]
+
+
+def follow_refit(workspace: Workspace, target: Target) -> None:
+    """The model's state, for a view that is drawn again once a refit ends."""
+    running = workspace.keep_queue_fresh(target.name)["running"]
+
+    @st.fragment(run_every=1 if running else None)
+    def follow() -> None:
+        if model_status(workspace, target) != running:
+            st.rerun()
+
+    follow()
+
+
+def show_progress(workspace: Workspace, target: Target) -> None:
+    follow_refit(workspace, target)
+    if curve := workspace.learning_curve(target.name):
+        show_curve(curve)
+        next_step("The timeline takes in new labels once you train and score the target's model.", "models")
+    else:
+        st.info(f"The curve appears once the model has refitted with {BATCH} random or imported labels.")
+
+
+def show_curve(curve: dict[str, Any]) -> None:
+    gain = curve["gain"]
+    if gain["low"] > 0:
+        verdict = "More labels should help."
+    elif gain["high"] < _SMALL_GAIN:
+        verdict = "The curve has flattened: more labels would add little to the model."
+    else:
+        verdict = "It is too early to tell whether more labels would help."
+    st.write(
+        f"**{verdict}** The last doubling of the labels changed macro-F1 by {gain['macro_f1']:+.2f} "
+        f"(90% interval {gain['low']:+.2f} to {gain['high']:+.2f})."
+    )
+    st.plotly_chart(learning_curve_chart(curve["points"]))
+    st.caption(
+        f"Cross-validated on the {curve['n']:,} labels that were drawn at random or imported; the band is "
+        "a 90% interval. A fifth of the labels is held out at a time, so the curve ends at four fifths."
+    )
