@@ -11,7 +11,7 @@ from stance_core.api.models import ModelVerbs
 from stance_core.errors import NotReadyError
 from stance_core.evaluation.grid import SEEDS, SHOTS, SOURCE_POSTS, Grid, shots_within
 from stance_core.progress import duration
-from stance_core.store import experiments, models, posts
+from stance_core.store import experiments, models, posts, targets
 
 if TYPE_CHECKING:
     from stance_core.evaluation.plan import Plan
@@ -82,9 +82,14 @@ class ExperimentVerbs(ModelVerbs):
             raise NotReadyError("An experiment needs labelled posts. Label some, or import a labelled file.")
         tested = labelled if destinations is None else destinations
         lending = labelled * (len(labelled) > 1) if sources is None else sources
+        with self.store.read() as db:
+            named = [
+                _distinct([targets.get(db, name).name for name in _distinct(given)])
+                for given in (tested, lending)
+            ]
         grid = Grid(
-            _distinct([self.target(name).name for name in _distinct(tested)]),
-            _distinct([self.target(name).name for name in _distinct(lending)]),
+            named[0],
+            named[1],
             SHOTS if shots is None else tuple(sorted(_distinct(shots))),
             _distinct(seeds),
             _distinct(recipes),
@@ -135,18 +140,16 @@ class ExperimentVerbs(ModelVerbs):
 
     def _plan(self, grid: Grid, fit_shots: bool = False) -> "Plan":
         from stance_core.evaluation.plan import Material, Plan
-        from stance_core.evaluation.splits import keyed
 
         pool = max(recipe.unlabelled for recipe in grid.configured().values())
-        involved, materials = [self.target(name) for name in {*grid.destinations, *grid.sources}], {}
         with self.store.read() as db:
             edges = models.evidence(db, [])
             found = [
                 (t, posts.labelled(db, t), posts.unlabelled(db, t, pool), experiments.networks(db, t))
-                for t in involved
+                for t in targets.all_targets(db)
+                if t.name in (*grid.destinations, *grid.sources)
             ]
-        for target, labelled, unlabelled, networks in found:
-            materials[target.name] = Material(target, keyed(labelled), keyed(unlabelled), networks)
+        materials = {parts[0].name: Material.of(*parts) for parts in found}
         if fit_shots:
             room = min(len(materials[name].split(seed).pool) for _, name in grid.pairs for seed in grid.seeds)
             fitting = shots_within(room)

@@ -26,6 +26,8 @@ class Difference:
         return self.low > 0 or self.high < 0
 
     def __str__(self) -> str:
+        if self.low == self.high == 0:
+            return "no difference"
         verdict = "more than noise" if self.beyond_noise else "could be noise"
         return f"{self.value:+.3f} (90% interval {self.low:+.3f} to {self.high:+.3f}): {verdict}"
 

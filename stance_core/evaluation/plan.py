@@ -11,11 +11,12 @@ import pandas as pd
 from stance_core.errors import NotReadyError
 from stance_core.evaluation.grid import NO_SOURCE, Grid, pair_name
 from stance_core.evaluation.held_out import FEWEST_LABELS
-from stance_core.evaluation.splits import TEST_SHARE, Split
+from stance_core.evaluation.splits import TEST_SHARE, Split, keyed
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Source, Task, fingerprint
 from stance_core.vocabulary import NETWORK_CHANNELS, Target
 
+MOST_LABELS = 10_000
 _NODE2VEC_SECONDS_PER_EDGE = 1e-3
 # These answer with no label of any target.
 _NEED_NO_LABELS = ("auto", "fast", "lexical", "random")
@@ -31,6 +32,13 @@ class Material:
     networks: dict[str, int]
     """The edge count of each network channel that reaches its labelled posts' authors."""
     _splits: dict[int, Split] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, target: Target, labelled: pd.DataFrame, unlabelled: pd.DataFrame, networks: dict[str, int]
+    ) -> "Material":
+        sample = labelled.sample(MOST_LABELS, random_state=0) if len(labelled) > MOST_LABELS else labelled
+        return cls(target, keyed(sample), keyed(unlabelled), networks)
 
     def split(self, seed: int) -> Split:
         if seed not in self._splits:
@@ -117,7 +125,11 @@ class Plan:
 
     def notes(self) -> list[str]:
         """What will not stop the runs, but bears on how to read them."""
-        notes = []
+        notes = [
+            f'The experiment draws on a random {MOST_LABELS:,} of the labels of "{name}".'
+            for name, material in self.materials.items()
+            if len(material.labelled) == MOST_LABELS
+        ]
         for material in self._destinations:
             name, splits = material.target.name, [material.split(seed) for seed in self.grid.seeds]
             for stance in material.target.classes:
@@ -191,10 +203,7 @@ class Plan:
     def _steps(self) -> Iterator[Step]:
         """Seed by seed, so that an unfinished experiment already has whole tables."""
         grid = self.grid
-        pools = {
-            (material.target.name, name): fingerprint(material.unlabelled.head(recipe.unlabelled))
-            for material, (name, recipe) in product(self._destinations, self.recipes.items())
-        }
+        pools = {name: fingerprint(material.unlabelled) for name, material in self.materials.items()}
         for seed, (source, destination), shots in product(grid.seeds, grid.pairs, grid.shots):
             lent = self._lent.get((source, destination, seed))
             borrowed, tested = (
@@ -207,9 +216,8 @@ class Plan:
                 fine_tuning = getattr(recipe, "fine_tuning", name)
                 expected = recipe.seconds(0 if fine_tuning in tuned else borrowed + shots, tested)
                 tuned.add(fine_tuning)
-                digest = _digest(
-                    data, pools[destination, name], self._edges, borrowed, shots, seed, name, recipe
-                )
+                pool = pools[destination] if recipe.unlabelled else ""
+                digest = _digest(data, pool, self._edges, borrowed, shots, seed, name, recipe)
                 yield Step(source, destination, shots, seed, name, digest, expected)
 
 

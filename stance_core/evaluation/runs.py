@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from contextvars import copy_context
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -16,6 +15,7 @@ from stance_core.evaluation.plan import Plan, Step
 from stance_core.features import hub
 from stance_core.features.source import Features
 from stance_core.models.few_shot import training_posts
+from stance_core.models.holding_out import without_each_fold
 from stance_core.models.model import train
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
@@ -47,9 +47,8 @@ def run(recipe: Recipe, task: Task, test: pd.DataFrame, features: Features) -> O
 def _fold_by_fold(recipe: Recipe, channel: str, task: Task, features: Features) -> np.ndarray:
     """Out-of-fold probabilities, for a recipe that gives none. Its text channel is too slow, and abstains."""
     held_out = np.full((len(task.truth), len(task.classes)), np.nan)
-    for fold in np.unique(task.folds) if channel != "text" else ():
-        out = task.folds == fold
-        if learned := recipe.learn(channel, replace(task, labelled=task.labelled[~out]), features):
+    for out, rest in without_each_fold(task) if channel != "text" else ():
+        if learned := recipe.learn(channel, rest, features):
             held_out[out] = learned.channel.predict(task.labelled[out], features)
     return held_out
 

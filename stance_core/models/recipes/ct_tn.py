@@ -39,6 +39,10 @@ class CtTn(Roberta):
             self.network_epochs, self.network_batch_size, self.network_learning_rate, self.dropout, "SGD"
         )
 
+    def seconds(self, learned: int, scored: int) -> float:
+        steps = self.network_epochs * (1 + learned / self.network_batch_size)
+        return super().seconds(learned, scored) + 0.002 * steps * len(self.channels[1:])
+
     def learn(self, channel: str, task: Task, features: Features) -> Learned | None:
         from stance_core.models.neural.accounts import learn_accounts
 

@@ -33,7 +33,7 @@ class Roberta(Neural):
         return self.encoder, self.max_tokens, self.schedule()
 
     def seconds(self, learned: int, scored: int) -> float:
-        return 5 + self.epochs * learned * (0.05 + 0.3 / self.batch_size) + 0.02 * scored
+        return 5 + self.epochs * learned * (0.06 + 0.3 / self.batch_size) + 0.02 * scored
 
     def learn(self, channel: str, task: Task, features: Features) -> Learned | None:
         from stance_core.models.neural.fine_tuned import FineTuned, fine_tune

@@ -9,6 +9,7 @@ import pandas as pd
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel, Learned
 from stance_core.models.few_shot import training_posts
+from stance_core.models.holding_out import without_each_fold
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
 
@@ -30,8 +31,8 @@ class Majority(Recipe):
             return counts / counts.sum()
 
         held_out = np.zeros((len(task.truth), len(task.classes)))
-        for fold in np.unique(task.folds):
-            held_out[task.folds == fold] = shares(truth[task.folds != fold])
+        for out, rest in without_each_fold(task):
+            held_out[out] = shares(rest.truth)
         return Learned(Constant(shares(truth)), held_out)
 
 

@@ -29,28 +29,16 @@ def show_ablation(workspace: Workspace, results: Results) -> None:
         return
     with st.container(horizontal=True):
         model = select("Model", models)
-        runs = results.where(model)
-        offered, own_fusion = runs.channels, runs.fusion
-        runs = for_pair(at_shots(runs))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        fusion = pick("Fusion", FUSIONS, own_fusion, scope=model, help=_FUSION_HELP)
+        runs = for_pair(at_shots(results.where(model)))
+    fusion = pick("Fusion", FUSIONS, runs.fusion, scope=model, help=_FUSION_HELP)
+    with st.container(horizontal=True):
         channels = [
             name
-            for name in offered
-            if st.checkbox(
-                name,
-                name in runs.channels,
-                key=f"channel {model} {name}",
-                disabled=name not in runs.channels,
-                persist_state="page",
-            )
-            and name in runs.channels
+            for name in runs.channels
+            if st.checkbox(name, True, key=f"channel {name}", persist_state="page")
         ]
     if channels:
-        side_by_side(
-            workspace,
-            {f"{' + '.join(channels)} ({fusion})": runs.ablate(channels, fusion), f"{model} as run": runs},
-        )
+        side_by_side(workspace, "ablation", {"Your choice": runs.ablate(channels, fusion), "As run": runs})
     else:
         st.info("Tick at least one channel.")
     st.subheader(f"Ablation table ({fusion})", anchor=False)

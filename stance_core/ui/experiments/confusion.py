@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from stance_core.charts.confusion import confusion_chart
+from stance_core.charts.style import ACCENT
 from stance_core.evaluation.bootstrap import difference
 from stance_core.evaluation.results import Results
 from stance_core.ui.experiments.controls import at_shots, for_pair, select, show_posts
@@ -13,6 +14,7 @@ from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
 
 _EVERY_OTHER = "Every other model"
+_CLICKED = {"selected": {"marker": {"color": ACCENT}, "textfont": {"color": "white"}}}
 
 
 def show_confusion(workspace: Workspace, results: Results) -> None:
@@ -21,7 +23,7 @@ def show_confusion(workspace: Workspace, results: Results) -> None:
         models = [select("Model", results.models)]
         if others := [model for model in results.models if model != models[0]]:
             models.append(select("Beside", others))
-    side_by_side(workspace, {model: results.where(model) for model in models})
+    side_by_side(workspace, "confusion", {model: results.where(model) for model in models})
 
 
 def show_only_right(workspace: Workspace, results: Results) -> None:
@@ -38,12 +40,12 @@ def show_only_right(workspace: Workspace, results: Results) -> None:
     show_posts(workspace, compared.only_right(model), f"that {model} gets right and {beaten} gets wrong")
 
 
-def side_by_side(workspace: Workspace, sides: dict[str, Results]) -> None:
+def side_by_side(workspace: Workspace, view: str, sides: dict[str, Results]) -> None:
     """One or two matrices by title, whether they differ, and the posts in the cell that was clicked last."""
     if len(sides) == 2:
         with friendly_errors():
             first, second = map(plain, sides)
-            st.write(f"**{first}** less **{second}**, in macro-F1: {difference(*sides.values())}.")
+            st.write(f"**{first}** minus **{second}**, in macro-F1: {difference(*sides.values())}.")
     # A click gives the other matrix a new key, which clears its selection.
     clicks = st.session_state.setdefault("matrix clicks", [0, 0])
     cell = None
@@ -51,8 +53,8 @@ def side_by_side(workspace: Workspace, sides: dict[str, Results]) -> None:
         scores = results.scores
         column.write(f"**{plain(title)}**: macro-F1 {scores['macro_f1'].mean():.3f}")
         event = column.plotly_chart(
-            confusion_chart(results.confusion(), results.classes),
-            key=f"matrix {side} {clicks[1 - side]}",
+            confusion_chart(results.confusion(), results.classes).update_traces(_CLICKED, selector=1),
+            key=f"matrix {view} {side} {clicks[1 - side]}",
             on_select=partial(_count_click, clicks, side),
             selection_mode="points",
             config={"displayModeBar": False},
@@ -61,7 +63,7 @@ def side_by_side(workspace: Workspace, sides: dict[str, Results]) -> None:
         for point in event.selection.points[:1]:
             cell = (
                 results.in_cell(point["y"], point["x"]),
-                f"labelled {point['y']} that {title} calls {point['x']}",
+                f"labelled {point['y']} and predicted {point['x']} ({title})",
             )
     if cell:
         show_posts(workspace, *cell)

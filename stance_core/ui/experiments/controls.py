@@ -28,7 +28,7 @@ def pick(label: str, options: Sequence[T], default: T | None = None, scope: str 
 
 def select(label: str, options: Sequence[str]) -> str:
     """As `pick`, for options that may be many or long."""
-    return st.selectbox(label, options, key=f"experiment {label} {options}", width=260, persist_state="page")
+    return st.selectbox(label, options, key=f"experiment {label} {options}", persist_state="page")
 
 
 def at_shots(results: Results) -> Results:
@@ -43,8 +43,8 @@ def for_pair(results: Results) -> Results:
 
 
 def show_table(table: Table, name: str) -> None:
-    text = table.text()
-    st.dataframe(text, hide_index=True, height="content", column_config={"model": {"pinned": True}})
+    # Unlike a data grid, a plain table wraps its headings, so that six pairs fit on a small screen.
+    st.table(table.text().map(plain).rename(columns=plain), hide_index=True, border="horizontal")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(table.caption))
         st.download_button("CSV", table.csv, f"{name}.csv", on_click="ignore", icon=":material/download:")
@@ -65,5 +65,5 @@ def show_posts(workspace: Workspace, listed: pd.DataFrame, about: str) -> None:
                 "stance": "label",
                 "runs": st.column_config.NumberColumn(help="In how many runs this happened to the post."),
             },
-            row_height=56,
+            row_height=72,
         )
