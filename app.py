@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from stance_core.locations import APP_ROOT
 from stance_core.ui.frame import friendly_errors
 
 PAGES = {
@@ -13,7 +14,8 @@ PAGES = {
     "network": "hub",
 }
 
-st.set_page_config(page_title="Stance Monitor", layout="wide")
+# Without an icon of our own, the browser would fetch each page's from an outside font service.
+st.set_page_config("Stance Monitor", str(APP_ROOT / ".streamlit" / "icon.svg"), layout="wide")
 page = st.navigation(
     [
         st.Page(f"pages/{name}.py", title=name.title(), icon=f":material/{icon}:")

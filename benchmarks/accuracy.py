@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 
 import numpy as np
@@ -136,5 +136,41 @@ def networks(bench: Benchmark) -> pd.DataFrame:
     return measure(bench, {f"{c}, {e}": partial(corpus[c], edges[e]) for c in corpus for e in edges})
 
 
+def student(bench: Benchmark) -> pd.DataFrame:
+    """`fast` beside its teacher. Its lessons are the training posts left unlabelled."""
+    everything = corpora.covid_cq(bench.corpora)
+    held_out = assign_folds(everything, seed=0) == 0
+    studies = {
+        "P-Stance": (
+            corpora.pstance(bench.corpora, "train", 5000),
+            corpora.pstance(bench.corpora, "test"),
+            TWO_CLASSES,
+        ),
+        "COVID-CQ": (
+            corpora.by_target(everything[~held_out]),
+            corpora.by_target(everything[held_out]),
+            STANCES,
+        ),
+    }
+    table = []
+    for (name, (rows, tests, classes)), labels in product(studies.items(), (100, 400)):
+        scores = {}
+        for recipe in ("auto", "fast"):
+            scores[recipe] = np.mean(
+                [
+                    bench.once(
+                        f"student {name} {labels} {recipe} {seed}",
+                        mean_f1,
+                        recipe,
+                        [drawn(topic, posts, labels, classes, seed) for topic, posts in rows.items()],
+                        tests,
+                    )
+                    for seed in SEEDS[:3]
+                ]
+            )
+        table.append({"corpus": name, "labels": labels, **scores, "gap": scores["auto"] - scores["fast"]})
+    return pd.DataFrame(table)
+
+
 if __name__ == "__main__":
-    Benchmark("accuracy", __doc__).run(text, networks)
+    Benchmark("accuracy", __doc__).run(text, networks, student)

@@ -32,11 +32,11 @@ def by_target(rows: pd.DataFrame) -> ByTarget:
     return {str(target): group.reset_index(drop=True) for target, group in rows.groupby("target")}
 
 
-def pstance(folder: Path, split: str) -> ByTarget:
+def pstance(folder: Path, split: str, sample: int = PSTANCE_SAMPLE) -> ByTarget:
     """Of "train", one fixed sample per target: the source posts, and the pool that shots are drawn from."""
     files = [posts(file) for file in sorted(folder.glob(f"pstance/raw_{split}_*.csv"))]
     if split == "train":
-        files = [rows.sample(PSTANCE_SAMPLE, random_state=0) for rows in files]
+        files = [rows.sample(sample, random_state=0) for rows in files]
     return by_target(pd.concat(files))
 
 

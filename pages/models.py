@@ -1,9 +1,8 @@
-import streamlit as st
-
 from stance_core.ui.context import cached, choose_target
-from stance_core.ui.frame import open_page
+from stance_core.ui.distillation import distillation_panel
+from stance_core.ui.frame import open_page, show_tabs
 from stance_core.ui.models.predictions import browse_predictions, try_a_post
-from stance_core.ui.models.quality import show_quality
+from stance_core.ui.models.quality import show_no_model, show_quality
 from stance_core.ui.models.training import scoring_panel, training_form
 
 workspace = open_page(
@@ -18,9 +17,9 @@ if card:
     views = {
         "Quality": lambda: show_quality(card),
         "Predictions": lambda: browse_predictions(workspace, target),
+        "Distil": lambda: distillation_panel(workspace, target),
         "Try a post": lambda: try_a_post(workspace, target),
     }
-    for tab, show in zip(st.tabs(list(views), on_change="rerun"), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()
+else:
+    views = {"Quality": show_no_model, "Distil": lambda: distillation_panel(workspace, target)}
+show_tabs(views, key="models tab")

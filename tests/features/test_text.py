@@ -128,3 +128,15 @@ def test_a_local_folder_with_a_plain_encoder_gives_states_and_no_opinion(tmp_pat
 def test_a_folder_with_no_model_is_refused(tmp_path):
     with pytest.raises(EncoderError, match="holds no model"):
         hub.locate(str(tmp_path))
+
+
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="int8 is for x86 processors")
+def test_int8_stays_close_to_full_precision_in_any_batch(monkeypatch):
+    texts, readers = written(count=16)["text"].tolist(), {}
+    for arithmetic in ("fp32", "int8"):
+        monkeypatch.setenv("STANCE_PRECISION", arithmetic)
+        readers[arithmetic] = nli.reader.__wrapped__(hub.locate(SMALL_NLI))
+    exact, rounded = (reader.encode(texts, HYPOTHESES)[:, :2] for reader in readers.values())
+    alone = np.concatenate([readers["int8"].encode([text], HYPOTHESES)[:, :2] for text in texts])
+    assert 0 < np.abs(rounded - exact).mean() < 0.2
+    assert np.abs(rounded - alone).mean() < 0.1

@@ -137,3 +137,16 @@ def test_mistakes_are_named(posts, features):
         train(LEXICAL, Task("x", STANCES, posts), features, ["fans"])
     with pytest.raises(NotReadyError, match="replies channel has nothing to learn from"):
         train(LEXICAL, Task("x", STANCES, posts), features, ["text", "replies"])
+
+
+def test_the_fast_student_follows_its_teacher_and_rarely_asks(posts, features):
+    task = Task("lockdown", STANCES, posts.head(100), unlabelled=written()[100:360])
+    settings = {"encoder": SMALL_NLI, "languages": "en", "doubt": 0.2}
+    trained = train(get_recipe("fast", settings), task, features, ["text"])
+    cascade, new = trained.model.channels["text"], written()[360:]
+    taught = cascade.teacher.predict(new, features)
+    answers = cascade.predict(new, features)
+    assert 0 < np.isclose(answers, taught).all(1).mean() < 0.5
+    assert (answers.argmax(1) == taught.argmax(1)).mean() > 0.5
+    assert f"{cascade.agreement:.0%} of 50 posts" in cascade.remark()
+    np.testing.assert_allclose(trained.held_out.probabilities.sum(1), 1)

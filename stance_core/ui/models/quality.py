@@ -10,9 +10,17 @@ from stance_core.ui.context import next_step
 from stance_core.ui.text import plain
 
 
+def show_no_model() -> None:
+    st.info(
+        "There is no model for this target yet. Train one above: `auto` gives a first reading with no labels."
+    )
+
+
 def show_quality(card: dict[str, Any]) -> None:
     borrowed = f", borrowing from {plain(', '.join(card['sources']))}" if card["sources"] else ""
     st.write(f"The current model is `{card['recipe']}`, trained on {card['labels']:,} labels{borrowed}.")
+    if distilled := card["order"].get("distilled"):
+        st.caption(f"Distilled, with {distilled['automatic_labels']:,} automatic labels besides.")
     if not (quality := card["quality"]):
         if card["cross_validates"]:
             next_step("Its quality is unknown until there are 10 imported or randomly drawn labels.", "label")

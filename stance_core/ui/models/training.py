@@ -1,13 +1,14 @@
 """Choosing a recipe, and starting the jobs that train and score."""
 
-from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
 
 from stance_core.models.recipes import RECIPES, get_recipe
+from stance_core.progress import duration
 from stance_core.ui.context import cached
 from stance_core.ui.jobs import start_job
+from stance_core.ui.settings import changed_settings
 from stance_core.ui.text import plain
 from stance_core.vocabulary import Target
 from stance_core.workspace import Workspace
@@ -33,6 +34,12 @@ def training_form(workspace: Workspace, target: Target, card: dict[str, Any] | N
 
     options = {"target": target.name, "recipe": recipe, "sources": sources, **_advanced(recipe)}
     if counts["posts"] > LARGE_RUN:
+        times = workspace.scoring_times(counts["posts"])
+        estimates = ", ".join(f"`{name}` {duration(seconds)}" for name, seconds in times.items())
+        st.info(
+            f"Scoring all these posts without a GPU takes roughly: {estimates}. Train first: you will see the "
+            "model's quality, and how well `fast` agrees with `auto`, before you start it."
+        )
         if st.button("Train", type="primary"):
             start_job(workspace, f"Training {recipe} for {target.name}", "train", **options)
     elif st.button("Train and score", type="primary"):
@@ -40,29 +47,23 @@ def training_form(workspace: Workspace, target: Target, card: dict[str, Any] | N
 
 
 def _advanced(recipe: str) -> dict[str, Any]:
-    panel = st.expander("Channels and settings", key="model settings", on_change="rerun")
-    if not (panel.open or st.session_state.get("model settings seen")):
-        return {}  # Loading a recipe's libraries can take seconds.
-    st.session_state["model settings seen"] = True
-    chosen = get_recipe(recipe)
-    with panel:
-        channels = st.multiselect("Channels", chosen.channels, placeholder="All that have data")
-        with st.container(horizontal=True):
-            settings = {name: _setting(recipe, name, value) for name, value in asdict(chosen).items()}
-            seed = st.number_input("seed", min_value=0, max_value=2**31 - 1)
+    # Behind a switch, since a recipe's libraries can take seconds to load.
+    if not st.toggle("Choose channels and settings"):
+        return {}
+    with st.container(border=True, horizontal=True):
+        channels = st.multiselect(
+            "channels", get_recipe(recipe).channels, placeholder="All with data", width=340
+        )
+        settings = changed_settings(recipe)
+        seed = st.number_input("seed", min_value=0, max_value=2**31 - 1, width=150)
     return {"channels": channels, "settings": settings, "seed": seed}
-
-
-def _setting(recipe: str, name: str, default: Any) -> object:
-    label, key = name.replace("_", " "), f"setting {recipe} {name}"
-    if isinstance(default, bool):
-        return st.checkbox(label, default, key=key)
-    return st.text_input(label, str(default), key=key)
 
 
 def scoring_panel(workspace: Workspace, target: Target, card: dict[str, Any]) -> None:
     if card["stale"]:
         st.info("Labels, edges or the target's wording have changed since training. Train again to use them.")
+    for remark in card["remarks"]:
+        st.caption(remark)
     counts = cached(workspace.counts, target.name)
     if left := counts["posts"] - counts["scored"]:
         with st.container(border=True):
