@@ -143,6 +143,10 @@ class ModelVerbs(Base):
             "labels": len(task.labelled),
             "channels": trained.model.fusion.weights,
             "fusion": trained.model.fusion.method,
+            "remarks": [
+                remark for channel in trained.model.channels.values() if (remark := channel.remark())
+            ],
+            "cross_validates": trained.held_out is not None or task.labelled.empty,
             "quality": cross_validated(task, trained.held_out),
         }
         try:

@@ -2,20 +2,21 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
+import psutil
 
 from stance_core import progress
 from stance_core.api.models import ModelVerbs
 from stance_core.errors import InputError
-from stance_core.features.cache import SCRATCH
+from stance_core.models.recipes import get_recipe
 from stance_core.store import models, posts
+from stance_core.store.scratch import scratch
 from stance_core.vocabulary import STANCES
 
 ENGINES = ("local", "ray")
+_USEFUL_CORES = 8
 ORDERS = {
     "least sure": "greatest(p_favor, p_against, p_none), id",
     "most sure": "greatest(p_favor, p_against, p_none) DESC, id",
@@ -26,7 +27,7 @@ ORDERS = {
 class PredictionVerbs(ModelVerbs):
     def predict(self, target: str, engine: str = "local") -> int:
         """Score the posts that the current model has not scored, in random order. Returns how many."""
-        from stance_core.models import scoring
+        from stance_core.models import cluster, scoring
 
         if engine not in ENGINES:
             raise InputError(f'No engine "{engine}". Choose from: {", ".join(ENGINES)}.')
@@ -35,13 +36,17 @@ class PredictionVerbs(ModelVerbs):
         done, total = 0, counts["posts"] - counts["scored"]
         if not total:
             return 0
-        (self.cache / SCRATCH).mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=self.cache / SCRATCH) as scratch:
-            file = Path(scratch) / "posts.parquet"
+        with scratch(self.path) as folder:
+            shards = folder / "shards"
             with self.store.read() as db:
-                posts.write_unscored(db, about, file)
+                posts.write_unscored(db, about, shards)
             progress.report("Scoring posts", done, total)
-            for rows in scoring.score_file(model, file, self.features()):
+            batches = (
+                cluster.score_on_ray(model, shards)
+                if engine == "ray"
+                else scoring.score_here(model, shards, self.features())
+            )
+            for rows in batches:
                 with self.store.write() as db:
                     models.add_predictions(db, about.id, model_id, rows)
                 done += len(rows)
@@ -53,6 +58,12 @@ class PredictionVerbs(ModelVerbs):
         card = self.train(target, **options)
         self.predict(target)
         return card
+
+    def scoring_times(self, posts: int) -> dict[str, float]:
+        """Roughly how many seconds each everyday recipe takes here to score so many new posts."""
+        cores = min(psutil.cpu_count(logical=False) or 1, _USEFUL_CORES)
+        recipes = {name: get_recipe(name) for name in ("auto", "fast", "lexical")}
+        return {name: recipe.scoring_seconds(posts, cores) for name, recipe in recipes.items()}
 
     def counts(self, target: str) -> dict[str, int]:
         """How many `posts` the target has, and how many of them are `labelled` and `scored`."""

@@ -59,6 +59,8 @@ def train(
     print(
         f"Cross-validated {_summary(card['quality'])}" if card["quality"] else "Its quality is not measured."
     )
+    for remark in card["remarks"]:
+        print(remark)
     if opened.is_synthetic():
         print("Computed from the synthetic demo.")
 

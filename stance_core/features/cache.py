@@ -13,17 +13,24 @@ import pandas as pd
 
 from stance_core import progress
 from stance_core.errors import WorkspaceError
-from stance_core.features.cleaning import for_encoder
+from stance_core.features.cleaning import for_encoder, without_urls
 
-GRAPHS, SCRATCH = "graphs", "scratch"
+GRAPHS = "graphs"
 _CHUNK = 256
 
 
 def vectors(
-    folder: Path, space: str, texts: Iterable[str], encode: Callable[[list[str]], np.ndarray]
+    folder: Path,
+    space: str,
+    texts: Iterable[str],
+    encode: Callable[[list[str]], np.ndarray],
+    clean: Callable[[str], str] = for_encoder,
 ) -> np.ndarray:
-    """One row per text. Each distinct cleaned text is encoded once, and kept as soon as it is."""
-    rows, distinct = pd.factorize(np.array([for_encoder(text) for text in texts], dtype=object))
+    """One row per text. Each distinct cleaned text is encoded once, and kept as soon as it is.
+
+    `clean` is `for_encoder` or `without_urls`: the forms under which `forget` looks for a text.
+    """
+    rows, distinct = pd.factorize(np.array([clean(text) for text in texts], dtype=object))
     space_key, keys = _digest(space), [_digest(text) for text in distinct]
     with _open(folder) as db:
         lookup = "SELECT vector FROM vectors WHERE text = ? AND space = ?"
@@ -47,9 +54,9 @@ def forget(folder: Path, texts: Iterable[str]) -> None:
     """Erase what was computed from these texts, and from any graph."""
     with _open(folder) as db:
         db.execute("PRAGMA secure_delete = ON")
-        db.executemany("DELETE FROM vectors WHERE text = ?", ((_digest(for_encoder(t)),) for t in texts))
-    for name in (GRAPHS, SCRATCH):
-        shutil.rmtree(folder / name, ignore_errors=True)
+        keys = ((_digest(clean(text)),) for text in texts for clean in (for_encoder, without_urls))
+        db.executemany("DELETE FROM vectors WHERE text = ?", keys)
+    shutil.rmtree(folder / GRAPHS, ignore_errors=True)
 
 
 def _keep(folder: Path, rows: Sequence[tuple[bytes, bytes, bytes]]) -> None:

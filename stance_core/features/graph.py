@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 from scipy import sparse
 
 from stance_core import progress
@@ -67,10 +67,13 @@ class Graph:
         return digest.hexdigest()[:32]
 
 
-def embed(folder: Path, graph: Graph, method: str) -> dict[str, np.ndarray]:
-    """By end, a vector per account, from the cache in `folder` if it is there."""
+def check_method(method: str) -> None:
     if method not in METHODS:
         raise InputError(f'No graph method "{method}". Choose from: {", ".join(METHODS)}.')
+
+
+def embed(folder: Path, graph: Graph, method: str) -> dict[str, np.ndarray]:
+    """By end, a vector per account, from the cache in `folder` if it is there."""
     file = folder / GRAPHS / f"{graph.digest}-{method}.safetensors"
     if not file.exists():
         progress.report(f"Embedding {graph.ties.nnz:,} edges ({method})")
@@ -82,8 +85,8 @@ def embed(folder: Path, graph: Graph, method: str) -> dict[str, np.ndarray]:
             sources, targets = node2vec(graph)
         file.parent.mkdir(parents=True, exist_ok=True)
         draft = file.with_suffix(f".{os.getpid()}")
-        save_file(
-            {"source": sources.astype(np.float16, "C"), "target": targets.astype(np.float16, "C")}, draft
+        draft.write_bytes(
+            save({"source": sources.astype(np.float16, "C"), "target": targets.astype(np.float16, "C")})
         )
         draft.replace(file)
     return load_file(file)

@@ -6,9 +6,27 @@ import numpy as np
 import torch
 from transformers import AutoModelForSequenceClassification
 
-from stance_core.features import runtime
+from stance_core.features import int8, runtime
 from stance_core.features.hub import Checkpoint
 from stance_core.features.shared_pass import LAYERS, Pooled, SharedPass
+
+# One batch of varied input for int8 to find its scales on. It is fixed, so that results repeat.
+_CALIBRATION = (
+    [
+        "The council votes on the new bus lanes tomorrow at 7, according to a statement released this morning.",
+        "@someone LOL you can't be serious!!! Worst idea ever 😡 #No Way #Enough",
+        "So proud of everyone who turned out today. Thank you, and let's keep going ❤️ #Together",
+        "oh great, another brilliant plan from the people who brought us the last one... what could go wrong?",
+        "Study of 1,200 households finds no change in prices (full report in the thread) 1/4",
+        "I used to be against it, but my sister's town tried it and honestly it works",
+    ],
+    [
+        "The author is in favor of the plan.",
+        "The author is against Jo.",
+        "I support higher taxes.",
+        "I oppose it.",
+    ],
+)
 
 
 class Reader:
@@ -18,6 +36,8 @@ class Reader:
         self.entailment = next((n for n, name in labels.items() if name.lower().startswith("entail")), None)
         quick = self.entailment is not None and SharedPass.supports(self.model.config)
         self.shared = SharedPass(self.model, self.tokenizer) if quick else None
+        if quick and runtime.arithmetic() == "int8" and self.model.device.type == "cpu":
+            int8.quantise(self.model.deberta.encoder.layer, lambda: self.encode(*_CALIBRATION))
 
     @torch.inference_mode()
     def encode(self, texts: list[str], hypotheses: Sequence[str]) -> np.ndarray:

@@ -13,27 +13,32 @@ from stance_core.errors import EncoderError, InputError
 from stance_core.features.hub import Checkpoint
 
 MAX_TOKENS = 192
-_PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16}
+ARITHMETICS = ("fp32", "bf16", "int8")
 
 
 def device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
-def precision() -> torch.dtype:
-    """bfloat16 where the hardware computes in it, unless `STANCE_PRECISION` says otherwise."""
+def arithmetic() -> str:
+    """The quickest of `ARITHMETICS` that this hardware has, unless `STANCE_PRECISION` names one."""
     if wanted := os.environ.get("STANCE_PRECISION"):
-        if wanted not in _PRECISIONS:
-            raise InputError(f"STANCE_PRECISION is {wanted}; expected one of {', '.join(_PRECISIONS)}.")
-        return _PRECISIONS[wanted]
-    match device().type:
-        case "cuda":
-            native = torch.cuda.is_bf16_supported(including_emulation=False)
-        case "cpu":
-            native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        case _:
-            native = False
-    return torch.bfloat16 if native else torch.float32
+        if wanted not in ARITHMETICS:
+            raise InputError(f"STANCE_PRECISION is {wanted}; expected one of {', '.join(ARITHMETICS)}.")
+        return wanted
+    if device().type == "cpu":
+        has = torch.cpu.get_capabilities()
+        return "bf16" if has.get("avx512_bf16") else "int8" if has.get("avx2") else "fp32"
+    return (
+        "bf16"
+        if device().type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+        else "fp32"
+    )
+
+
+def precision() -> torch.dtype:
+    """The type that weights are loaded in. int8 starts from full precision, and only `Reader` goes further."""
+    return torch.bfloat16 if arithmetic() == "bf16" else torch.float32
 
 
 def load(checkpoint: Checkpoint, kind: Any, dtype: torch.dtype | None = None) -> tuple[Any, Any]:

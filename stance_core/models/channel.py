@@ -16,6 +16,10 @@ class Channel(ABC):
     def predict(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
         """Class probabilities, a row per post. A row of NaN abstains."""
 
+    def remark(self) -> str:
+        """Anything measured in training that the user should know."""
+        return ""
+
 
 class Learned(NamedTuple):
     channel: Channel

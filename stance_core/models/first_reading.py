@@ -4,42 +4,56 @@ import numpy as np
 
 from stance_core.features.words import WIDTH, column_of
 from stance_core.models.pooling import Trust
-from stance_core.models.ridge import Linear, Ridge
+from stance_core.models.ridge import Linear, Matrix, Ridge
+from stance_core.models.stacking import Head
 
+# Below `FEW_LABELS`, up to `POOL` unlabelled posts are read as well. With more labels they add nothing.
+FEW_LABELS, POOL = 50, 1000
+# Fewer posts than this say too little about how the target's posts are spread.
 FEWEST_POSTS = 50
 
 # A post that entails neither hypothesis at these log-odds takes no stance.
 _NONE_ODDS = -4.0
 
-_FAVOR = """support, supports, supporting, agree, thank, thanks, grateful, proud, love, great, good, best, glad,
-right thing, well done, works, working, necessary, needed, protect, protects, save lives, saves, safe, trust,
-stand with, vote for, endorse, approve, in favor, in favour, yes, hope, smart, responsible, worth"""
+_FAVOR = """support, supports, supporting, agree, thank, thanks, grateful, proud, love, great, good, best,
+glad, right thing, well done, works, working, necessary, needed, protect, protects, save lives, saves, safe,
+trust, stand with, vote for, endorse, approve, in favor, in favour, yes, hope, smart, responsible, worth"""
 _AGAINST = """oppose, opposed, against, disagree, stop, end, enough, wrong, bad, worst, hate, stupid, idiot,
 ridiculous, useless, pointless, insane, lie, lies, liar, hoax, scam, fraud, corrupt, tyranny, shame, disgrace,
 disaster, failed, failure, destroy, destroying, ruin, ruined, refuse, resign, never, sick of, tired of"""
 
 
-def entailment(classes: int) -> tuple[str, Linear, Trust]:
-    """The NLI model's own verdict."""
-    bias = np.array([0, 0, _NONE_ODDS][:classes])
-    return "entailment", Linear(np.eye(2, classes, dtype=np.float32), bias), Trust(0.1, 0.1)
+def first_heads(views: dict[str, Matrix], classes: int, labelled: int) -> list[Head]:
+    """The heads that need no label. The first `labelled` rows of each view are the labelled posts."""
+
+    def head(view: str, linear: Linear, trust: Trust) -> Head:
+        return Head(view, linear, linear(views[view][:labelled]), trust)
+
+    if "entailment" not in views:
+        return [head("words", _cue_words(classes), Trust(0.5, 0.3))]
+    verdict = Linear(np.eye(2, classes, dtype=np.float32), np.array([0, 0, _NONE_ODDS][:classes]))
+    if labelled >= FEW_LABELS or len(views["states"]) < FEWEST_POSTS:
+        return [head("entailment", verdict, Trust(0.1, 0.1))]
+    taught = _self_train(views["states"], verdict(views["entailment"]))
+    fading = Trust(2 * (1 - labelled / FEW_LABELS), 0.7)
+    return [head("entailment", verdict, Trust(0.05, 0.1)), head("states", taught, fading)]
 
 
-def cue_words(classes: int) -> tuple[str, Linear, Trust]:
+def _cue_words(classes: int) -> Linear:
     """English words of approval and rejection: a rough start for a recipe that downloads nothing."""
     weights = np.zeros((WIDTH, classes), np.float32)
     for stance, cues in enumerate((_FAVOR, _AGAINST)):
         weights[[column_of(cue.strip()) for cue in cues.split(",")], stance] = 20
-    return "words", Linear(weights, np.array([0, 0, 0.3][:classes])), Trust(0.5, 0.3)
+    return Linear(weights, np.array([0, 0, 0.3][:classes]))
 
 
-def self_train(states: np.ndarray, scores: np.ndarray) -> Linear:
+def _self_train(states: np.ndarray, scores: np.ndarray) -> Linear:
     """A smooth, class-balanced head fitted to the zero-shot guesses, then to its own.
 
     The NLI model leans one way on any given name. The posts' own clusters are a better guide to where the
     boundary lies than its threshold is.
     """
     ridge = Ridge(states)
-    for _ in range(3):
+    for _ in range(5):
         linear, scores = ridge.fit(scores.argmax(1), scores.shape[1], penalty=len(states) / 30)
     return linear

@@ -24,7 +24,7 @@ class Fusion:
     def __call__(self, parts: Parts) -> np.ndarray:
         chosen = np.stack([parts[name] for name in self.weights])
         if self.method == "learned":
-            return Pool(np.array(list(self.weights.values())), self.bias)(_log_odds(chosen))
+            return Pool(np.array(list(self.weights.values())), self.bias)(log_odds(chosen))
         support = np.nansum(chosen, axis=0)
         if self.method == "vote":
             votes = np.eye(chosen.shape[2])[chosen.argmax(2)] * ~np.isnan(chosen)
@@ -34,13 +34,16 @@ class Fusion:
         return support / support.sum(1, keepdims=True)
 
 
-def fit_fusion(method: str, held_out: Parts, truth: np.ndarray) -> Fusion:
-    """Only `learned` looks at the labels. It adds channels, best first, for as long as they help."""
+def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, echo: float = 1.0) -> Fusion:
+    """Only `learned` looks at the labels. It adds channels, best first, for as long as they help.
+
+    `echo` is how many times over repeated authors make a network's evidence count: see `Task.echo`.
+    """
     if method not in FUSIONS:
         raise InputError(f'No fusion "{method}". Choose from: {", ".join(FUSIONS)}.')
     if method != "learned":
         return Fusion(method, dict.fromkeys(held_out, 1.0))
-    odds = {name: _log_odds(part) for name, part in held_out.items()}
+    odds = {name: log_odds(part) for name, part in held_out.items()}
 
     def fit(names: list[str]) -> tuple[list[str], Pool, float]:
         trust = [_TEXT if name == names[0] else _NETWORK for name in names]
@@ -50,7 +53,7 @@ def fit_fusion(method: str, held_out: Parts, truth: np.ndarray) -> Fusion:
     names, pool, loss = min((fit([name]) for name in first), key=lambda fitted: fitted[2])
     while options := [fit([*names, name]) for name in odds if name not in names]:
         best = min(options, key=lambda fitted: fitted[2])
-        if loss - best[2] < _EVIDENCE:
+        if loss - best[2] < _EVIDENCE * echo:
             break
         names, pool, loss = best
     # A lone channel is calibrated already, and is passed on untouched.
@@ -61,16 +64,19 @@ def fit_fusion(method: str, held_out: Parts, truth: np.ndarray) -> Fusion:
     )
 
 
-def fuse_held_out(method: str, held_out: Parts, truth: np.ndarray, folds: np.ndarray) -> np.ndarray:
+def fuse_held_out(
+    method: str, held_out: Parts, truth: np.ndarray, folds: np.ndarray, echo: float = 1.0
+) -> np.ndarray:
     """Each fold's fused probabilities, from a fusion that was fitted on the other folds."""
     fused = np.zeros_like(next(iter(held_out.values())))
     for fold in np.unique(folds):
         out = folds == fold
-        fusion = fit_fusion(method, {name: part[~out] for name, part in held_out.items()}, truth[~out])
+        fusion = fit_fusion(method, {name: part[~out] for name, part in held_out.items()}, truth[~out], echo)
         fused[out] = fusion({name: part[out] for name, part in held_out.items()})
     return fused
 
 
-def _log_odds(probabilities: np.ndarray) -> np.ndarray:
+def log_odds(probabilities: np.ndarray) -> np.ndarray:
+    """Centred on zero, which is also what abstaining gives."""
     logs = np.log(probabilities.clip(1e-6))
     return np.nan_to_num(logs - logs.mean(-1, keepdims=True))

@@ -71,9 +71,11 @@ def train(recipe: Recipe, task: Task, features: Features, channels: list[str] | 
     parts = {name: result.held_out for name, result in learned.items() if result.held_out is not None}
     complete = len(parts) == len(learned)
     abstaining = np.full((len(task.truth), len(task.classes)), np.nan)
-    fusion = fit_fusion(recipe.fusion, {name: parts.get(name, abstaining) for name in learned}, task.truth)
+    fusion = fit_fusion(
+        recipe.fusion, {name: parts.get(name, abstaining) for name in learned}, task.truth, task.echo
+    )
     model = Model(task.classes, {name: result.channel for name, result in learned.items()}, fusion)
     if not (complete and len(task.truth)):
         return Trained(model, None)
-    fused = fuse_held_out(recipe.fusion, parts, task.truth, task.folds)
+    fused = fuse_held_out(recipe.fusion, parts, task.truth, task.folds, task.echo)
     return Trained(model, Prediction(task.classes, fused, parts))

@@ -9,7 +9,7 @@ from scipy.special import log_softmax, softmax
 
 # Rare classes count for more, by this power of their rarity: 0 serves accuracy and 1 serves recall.
 BALANCE = 0.5
-_BIAS_SPREAD = 0.5
+_BIAS_SPREAD = 0.3
 
 
 @dataclass(frozen=True)

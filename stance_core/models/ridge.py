@@ -82,10 +82,18 @@ class Ridge:
 
         dual = self._solve(np.sqrt(weight, dtype=np.float32)[..., None], wanted.astype(np.float32), penalty)
         scores = self._kernel(dual)[np.arange(self.count), 0 if folds is None else folds + 1]
-        used_weights = self.scale[:, None] * (self.rows.T @ dual[:, 0])
-        weights = np.zeros((self.width, classes), np.float32)
-        weights[self.columns] = used_weights
-        return Linear(weights, dual[:, 0].sum(0) - self.centre @ used_weights), scores
+        return self._head(dual[:, 0]), scores
+
+    def imitate(self, scores: np.ndarray, penalty: float) -> Linear:
+        """The head that comes closest to giving these class scores."""
+        wanted = scores[:, None].astype(np.float32)
+        return self._head(self._solve(np.ones((self.count, 1, 1), np.float32), wanted, penalty)[:, 0])
+
+    def _head(self, dual: np.ndarray) -> Linear:
+        used = self.scale[:, None] * (self.rows.T @ dual)
+        weights = np.zeros((self.width, dual.shape[1]), np.float32)
+        weights[self.columns] = used
+        return Linear(weights, dual.sum(0) - self.centre @ used)
 
     def _solve(self, root: np.ndarray, wanted: np.ndarray, penalty: float) -> np.ndarray:
         """Weighted kernel ridge for every problem and class at once, by conjugate gradients."""

@@ -6,14 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from stance_core import progress
 from stance_core.features.source import Features
 from stance_core.models.model import Model, Prediction
 
-_STEP, _LARGEST_BATCH = 256, 8192
+_SMALLEST_BATCH = 256
 _SECONDS_PER_BATCH = 8
 
 
@@ -31,17 +29,13 @@ def score(model: Model, posts: pd.DataFrame, features: Features) -> pd.DataFrame
         return as_rows(posts["id"], model.predict(posts, features))
 
 
-def score_file(model: Model, file: Path, features: Features) -> Iterator[pd.DataFrame]:
+def score_here(model: Model, shards: Path, features: Features) -> Iterator[pd.DataFrame]:
     """Batch by batch, each sized to take a few seconds: progress moves, and a crash loses little."""
-    waiting: list[pa.RecordBatch] = []
-    size = _STEP
-    with pq.ParquetFile(file, pre_buffer=False) as posts:
-        left = posts.metadata.num_rows
-        for step in posts.iter_batches(_STEP):
-            waiting.append(step)
-            left -= len(step)
-            if len(waiting) * _STEP >= size or not left:
-                began, batch = time.monotonic(), pa.Table.from_batches(waiting).to_pandas()
-                yield score(model, batch, features)
-                affordable = len(batch) * _SECONDS_PER_BATCH / (time.monotonic() - began)
-                size, waiting = int(min(affordable, 2 * size, _LARGEST_BATCH)), []
+    size = _SMALLEST_BATCH
+    for shard in sorted(shards.iterdir()):
+        posts = pd.read_parquet(shard)
+        while len(posts):
+            began, batch, posts = time.monotonic(), posts[:size], posts[size:]
+            yield score(model, batch, features)
+            affordable = len(batch) * _SECONDS_PER_BATCH / (time.monotonic() - began)
+            size = max(int(min(affordable, 4 * size)), _SMALLEST_BATCH)

@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from safetensors.numpy import load_file, save_file
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+from safetensors.numpy import save as as_safetensors
 
 from stance_core.errors import WorkspaceError
 from stance_core.models.model import Model
@@ -34,10 +36,10 @@ def save(model: Model, folder: Path) -> None:
         return [pack(item) for item in value] if isinstance(value, tuple | list) else value
 
     folder.mkdir(parents=True)
-    (folder / _STRUCTURE).write_text(json.dumps(pack(model)))
-    save_file(arrays, folder / _ARRAYS)
-    for name in (_STRUCTURE, _ARRAYS):
-        with (folder / name).open("rb+") as file:
+    for name, content in ((_STRUCTURE, json.dumps(pack(model)).encode()), (_ARRAYS, as_safetensors(arrays))):
+        with (folder / name).open("wb") as file:
+            file.write(content)
+            file.flush()
             os.fsync(file.fileno())
 
 
@@ -57,7 +59,7 @@ def load(folder: Path) -> Model:
     try:
         arrays = load_file(folder / _ARRAYS)
         return unpack(json.loads((folder / _STRUCTURE).read_bytes()))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, SafetensorError) as error:
         raise WorkspaceError(f"Cannot read the model in {folder}: {error}. Train again.") from error
 
 

@@ -44,6 +44,12 @@ class Task:
         return assign_folds(self.labelled, self.seed)
 
     @cached_property
+    def echo(self) -> float:
+        """Kish's design effect of the labelled posts, taking one author's stances to be half correlated."""
+        posts = self.labelled["author"].value_counts()
+        return 1 + float(posts @ (posts - 1)) / max(posts.sum(), 1) / 2
+
+    @cached_property
     def usable_sources(self) -> list[Source]:
         """The sources without their posts of a class that this target lacks, if two classes are left."""
         kept = [Source(s.topic, s.labelled[s.labelled["stance"].isin(self.classes)]) for s in self.sources]

@@ -9,18 +9,16 @@ from scipy.special import softmax
 from stance_core.features.hub import Checkpoint
 from stance_core.features.source import Features
 from stance_core.features.words import bag_of_words
-from stance_core.models import first_reading
 from stance_core.models.channel import Channel, Learned
+from stance_core.models.first_reading import FEW_LABELS, FEWEST_POSTS, POOL, first_heads
 from stance_core.models.pooling import Trust
 from stance_core.models.ridge import Linear, Matrix, Ridge
 from stance_core.models.stacking import Head, stack
 from stance_core.models.task import Source, Task, fingerprint
 
-_PENALTY = {"states": 1.0, "words": 1.0}
-_OWN = {"states": Trust(2.5, 1.0), "words": Trust(2.0, 1.5)}
+_PENALTY = {"states": 0.8, "words": 0.5}
+_OWN = {"states": Trust(3.5, 1.0), "words": Trust(2.5, 1.5)}
 _BORROWED = {"states": Trust(1.5, 0.7), "words": Trust(0.5, 0.7, may_invert=True)}
-_SELF_TAUGHT = Trust(1.0, 0.7)
-POOL = 1000
 
 
 @dataclass(frozen=True)
@@ -48,22 +46,15 @@ def read_views(
 def learn_text(task: Task, features: Features, encoder: Checkpoint | None) -> Learned:
     """With no `encoder`, from the words alone."""
     classes, count = len(task.classes), len(task.labelled)
-    posts = pd.concat([task.labelled[["text"]], task.unlabelled[["text"]].head(max(0, POOL - count))])
+    pool = task.unlabelled["text"].head(POOL if count < FEW_LABELS else 0)
     # With no post at all, the topic itself stands in to give the features their shape.
-    views = read_views(
-        posts if len(posts) else pd.DataFrame({"text": [task.topic]}), task.topic, encoder, features
-    )
-    learnable = [view for view in _PENALTY if view in views]
+    texts = [*task.labelled["text"], *pool] or [task.topic]
+    views = read_views(pd.DataFrame({"text": texts}), task.topic, encoder, features)
 
-    view, linear, trust = first_reading.entailment(classes) if encoder else first_reading.cue_words(classes)
-    heads = [Head(view, linear, linear(views[view][:count]), trust)]
-    if encoder and len(posts) >= first_reading.FEWEST_POSTS:
-        taught = first_reading.self_train(views["states"], linear(views[view]))
-        heads.append(Head("states", taught, taught(views["states"][:count]), _SELF_TAUGHT))
-
+    heads = first_heads(views, classes, count)
     for source in task.usable_sources:
         for view, linear in _borrow(source, task, encoder, features).items():
-            if len(posts) >= first_reading.FEWEST_POSTS:
+            if len(texts) >= FEWEST_POSTS:
                 # The target's name shifts every score alike, and says nothing about stance.
                 linear = Linear(linear.weights, linear.bias - linear(views[view]).mean(0))
             trust = _BORROWED[view]
@@ -71,7 +62,7 @@ def learn_text(task: Task, features: Features, encoder: Checkpoint | None) -> Le
             heads.append(Head(view, linear, linear(views[view][:count]), shared))
 
     if len(np.unique(task.truth)) > 1:
-        for view in learnable:
+        for view in (view for view in _PENALTY if view in views):
             linear, held_out = Ridge(views[view][:count]).fit(task.truth, classes, _PENALTY[view], task.folds)
             heads.append(Head(view, linear, held_out, _OWN[view]))
 

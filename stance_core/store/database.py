@@ -101,8 +101,8 @@ def frame(db: Connection, sql: str, *parameters: object) -> pd.DataFrame:
 
 def scalar(db: Connection, sql: str, *parameters: object) -> Any:
     """The first value of the first row, or `None` if there is no row."""
-    row = db.execute(sql, parameters).fetchone()
-    return row[0] if row else None
+    rows = db.execute(sql, parameters).fetchall()  # A result left half read would block the connection.
+    return rows[0][0] if rows else None
 
 
 def set_setting(db: Connection, key: str, value: str) -> None:

@@ -19,8 +19,8 @@ def folder(store: Store, model_id: str) -> Path:
 
 def current(db: Connection, target_id: int) -> tuple[str, dict[str, Any]] | None:
     """The id and the card of a target's model."""
-    row = db.execute("SELECT id, card FROM models WHERE target_id = ?", [target_id]).fetchone()
-    return (row[0], json.loads(row[1])) if row else None
+    rows = db.execute("SELECT id, card FROM models WHERE target_id = ?", [target_id]).fetchall()
+    return (rows[0][0], json.loads(rows[0][1])) if rows else None
 
 
 def evidence(db: Connection, involved: list[Target]) -> str:

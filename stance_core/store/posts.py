@@ -33,12 +33,14 @@ def unlabelled(db: Connection, target: Target, limit: int, seed: int = 0) -> pd.
     return sample[~said.duplicated()].head(limit).reset_index(drop=True)
 
 
-def write_unscored(db: Connection, target: Target, file: Path) -> None:
-    """The posts with no prediction, as Parquet in random order: any first part of it is a fair sample."""
-    db.sql(
-        """SELECT id, author, text FROM stances WHERE target_id = ? AND predicted IS NULL ORDER BY hash(id)""",
-        params=[target.id],
-    ).write_parquet(str(file), row_group_size=8192)
+def write_unscored(db: Connection, target: Target, folder: Path) -> None:
+    """The posts with no prediction, as Parquet shards in random order: any first part is a fair sample."""
+    db.execute(
+        """COPY (SELECT id, author, text FROM stances
+                 WHERE target_id = $target AND predicted IS NULL ORDER BY hash(id))
+           TO $folder (FORMAT parquet, ROW_GROUP_SIZE 8192, ROW_GROUPS_PER_FILE 1)""",
+        {"target": target.id, "folder": str(folder)},
+    ).fetchall()
 
 
 def edges(db: Connection, relation: str) -> pd.DataFrame:

@@ -77,7 +77,7 @@ def refresh_posts(db: Connection) -> None:
         if target.takes_unassigned:
             ways.append("SELECT post_id FROM import_posts WHERE target_id IS NULL")
         if target.keywords:
-            groups = {f"group{n}": _pattern(group) for n, group in enumerate(target.keywords)}
+            groups = {f"group{n}": pattern(group) for n, group in enumerate(target.keywords)}
             matches = " AND ".join(f"regexp_matches(text, ${name})" for name in groups)
             ways.append(f"SELECT id FROM posts WHERE {matches}")
             parameters |= groups
@@ -88,7 +88,7 @@ def refresh_posts(db: Connection) -> None:
         db.execute(f"INSERT INTO target_posts {chosen}", parameters)
 
 
-def _pattern(keywords: tuple[str, ...]) -> str:
+def pattern(keywords: tuple[str, ...]) -> str:
     """Any keyword as whole words, in any case. A space also matches a hyphen or nothing; `*` any ending."""
     # Scripts that put no spaces between words have no word edges to look for.
     edge = r"[^\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\pN]"

@@ -1,10 +1,11 @@
 """What surrounds every page: its heading, the jobs, the demo notice, and errors in plain words."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.runtime.pages_manager import PagesManager
 
 from stance_core.errors import StanceError, explain
 from stance_core.ui.context import cached, current_workspace
@@ -15,6 +16,10 @@ from stance_core.workspace import Workspace
 
 def open_page(title: str, purpose: str) -> Workspace:
     """Start a page: say what it is for, and show what is running."""
+    if PagesManager.uses_pages_directory:
+        # A server whose first visitor asks for a page by its address runs that page without `app.py`.
+        PagesManager.uses_pages_directory = False
+        st.rerun()
     st.title(title, anchor=False)
     st.caption(purpose)
     workspace = current_workspace()
@@ -27,6 +32,14 @@ def open_page(title: str, purpose: str) -> Workspace:
             )
         show_jobs(workspace)
     return workspace
+
+
+def show_tabs(views: Mapping[str, Callable[..., object]], *arguments: object, key: str = "tab") -> None:
+    """A tab per view. Only the open one is computed: it is called with `arguments`."""
+    for tab, show in zip(st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                show(*arguments)
 
 
 @contextmanager

@@ -15,11 +15,11 @@ def start_job(workspace: Workspace, title: str, verb: str, **arguments: object) 
 
 def show_jobs(workspace: Workspace) -> None:
     """Follow running jobs, and redraw the whole page when one of them ends."""
-    running = {job.id for job in workspace.jobs.all() if job.state == "running"}
+    running = {job.id for job in _titled_jobs(workspace) if job.state == "running"}
 
     @st.fragment(run_every=0.5 if running else None)
     def panel() -> None:
-        jobs = workspace.jobs.all()
+        jobs = _titled_jobs(workspace)
         if running != {job.id for job in jobs if job.state == "running"}:
             st.rerun()
         for job in jobs:
@@ -30,6 +30,11 @@ def show_jobs(workspace: Workspace) -> None:
                 _show_job(workspace, job)
 
     panel()
+
+
+def _titled_jobs(workspace: Workspace) -> list[Job]:
+    """A job with no title is upkeep, which must not move or redraw the page under the user's fingers."""
+    return [job for job in workspace.jobs.all() if job.title]
 
 
 def _show_job(workspace: Workspace, job: Job) -> None:

@@ -23,6 +23,10 @@ RECIPES = {
         "lexical.Lexical",
         "Words and the networks. No download, any language, seconds; needs labels to do well.",
     ),
+    "fast": (
+        "fast.Fast",
+        "A quick student of auto, which asks auto only when in doubt. For millions of posts.",
+    ),
     "ct-tn": (
         "ct_tn.CtTn",
         "CT-TN as published: fine-tuned RoBERTa and node2vec, by majority vote. Hours without a GPU.",
@@ -30,6 +34,7 @@ RECIPES = {
     "roberta": ("roberta.Roberta", "RoBERTa fine-tuned on the text alone. Hours without a GPU."),
     "crossnet": ("crossnet.CrossNet", "A published baseline: a BiLSTM conditioned on the target."),
     "tga-net": ("tga_net.TgaNet", "A published baseline: frozen BERT with topic-grouped attention."),
+    "frozen-bert": ("frozen_bert.FrozenBert", "The distillation paper's dense layer on frozen BERT."),
     "majority": ("trivial.Majority", "Always the commonest class: a floor to compare with."),
     "random": ("trivial.Random", "A throw of the dice: a floor to compare with."),
 }
@@ -52,6 +57,10 @@ class Recipe(ABC):
     def seconds(self, learned: int, scored: int) -> float:
         """Roughly, on one processor core, to learn from and to score so many posts once they are encoded."""
         return 0.0003 * (learned + scored)
+
+    def scoring_seconds(self, posts: int, cores: int) -> float:
+        """Roughly, to score so many posts that were never encoded."""
+        return self.seconds(0, posts) + self.encoding_seconds * posts / cores
 
     @abstractmethod
     def learn(self, channel: str, task: "Task", features: "Features") -> "Learned | None":

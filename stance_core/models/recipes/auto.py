@@ -17,6 +17,8 @@ from stance_core.models.text import learn_text
 
 @dataclass(frozen=True)
 class Auto(Lexical):
+    encoding_seconds = 0.04
+
     encoder: str = DEFAULT_ENCODER
     """A hub model or a local folder."""
     languages: str = ""
