@@ -1,7 +1,6 @@
 """Each way of doing one of `peers`' jobs. Run one at a time, in a new process, so that it starts cold."""
 
 import json
-import resource
 import sys
 import time
 from collections.abc import Callable
@@ -15,7 +14,7 @@ import pandas as pd
 
 from benchmarks import corpora
 from benchmarks.corpora import TWO_CLASSES
-from benchmarks.harness import CACHE, timed
+from benchmarks.harness import CACHE, peak_gb, timed
 from stance_core.evaluation.metrics import macro_f1
 from stance_core.features import hub, nli
 from stance_core.features.cleaning import for_encoder
@@ -44,7 +43,7 @@ def unlabelled_test(folder: Path) -> corpora.ByTarget:
 
 
 def zero_shot_pipeline() -> Callable[[str, list[str]], list[str]]:
-    """Three labels, fp32, in batches of 32 sorted by length. It answers with the better of favor and against."""
+    """Three labels, fp32, in batches of 32 sorted by length. The better of favor and against wins."""
     from transformers import pipeline
 
     classify = pipeline("zero-shot-classification", hub.locate(nli.DEFAULT_ENCODER).folder(), dtype="float32")
@@ -182,4 +181,4 @@ CONTENDERS: dict[str, Contender] = {
 if __name__ == "__main__":
     with TemporaryDirectory() as empty:
         measured = CONTENDERS[sys.argv[1]](Path(sys.argv[2]), Path(empty))
-    print(json.dumps(measured | {"peak GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20}))
+    print(json.dumps(measured | {"peak GB": peak_gb()}))

@@ -49,6 +49,12 @@ def timed(work: Callable[..., Any], *arguments: object) -> tuple[Any, float]:
     return work(*arguments), time.perf_counter() - began
 
 
+def peak_gb() -> float:
+    """This process's peak of resident memory, on Linux. `getrusage` would count its parent's too."""
+    status = Path("/proc/self/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e9
+
+
 def markdown(table: pd.DataFrame) -> str:
     cells = table.map(lambda value: f"{value:.3f}" if isinstance(value, float) else str(value))
     rows = [list(map(str, table.columns)), ["---"] * table.shape[1], *cells.to_numpy().tolist()]

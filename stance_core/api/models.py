@@ -128,7 +128,7 @@ class ModelVerbs(Base):
     def adopt(
         self, target: str, task: "Task", trained: "Trained", order: dict[str, Any], evidence: str
     ) -> dict[str, Any]:
-        """Make `trained` the target's model. `order` says how it was made: at least `recipe` and `sources`."""
+        """Make `trained` the target's model. `order` says how it was made: `recipe`, `sources` and more."""
         from stance_core.evaluation.held_out import cross_validated
         from stance_core.models import scoring, storage
 

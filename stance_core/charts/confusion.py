@@ -8,7 +8,7 @@ from stance_core.charts.style import ACCENT, styled, translucent
 
 
 def confusion_chart(matrix: ArrayLike, classes: Sequence[str], height: int = 300) -> go.Figure:
-    """Counts, shaded by their share of the true class. A selected point's y is the label and x the prediction."""
+    """Counts, shaded by their share of the true class. A point's y is the label and x the prediction."""
     counts = np.asarray(matrix)
     shares = counts / counts.sum(1, keepdims=True).clip(1)
     shades = [[0, translucent(ACCENT, 0.04)], [1, translucent(ACCENT, 0.75)]]

@@ -49,7 +49,7 @@ class Graph:
 
     @cached_property
     def normalised(self) -> sparse.csr_array:
-        """Ties over the root of both degrees. Adding the mean degree stops tiny components from dominating."""
+        """Ties over the root of both degrees. Adding the mean degree keeps tiny components small."""
         rows, columns = (
             sparse.diags_array((d + d.mean()) ** -0.5) for d in (self.ties.sum(1), self.ties.sum(0))
         )

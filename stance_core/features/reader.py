@@ -13,10 +13,10 @@ from stance_core.features.shared_pass import LAYERS, Pooled, SharedPass
 # One batch of varied input for int8 to find its scales on. It is fixed, so that results repeat.
 _CALIBRATION = (
     [
-        "The council votes on the new bus lanes tomorrow at 7, according to a statement released this morning.",
+        "The council votes on the new bus lanes tomorrow at 7, according to a statement this morning.",
         "@someone LOL you can't be serious!!! Worst idea ever 😡 #No Way #Enough",
         "So proud of everyone who turned out today. Thank you, and let's keep going ❤️ #Together",
-        "oh great, another brilliant plan from the people who brought us the last one... what could go wrong?",
+        "oh great, another brilliant plan from the people behind the last one... what could go wrong?",
         "Study of 1,200 households finds no change in prices (full report in the thread) 1/4",
         "I used to be against it, but my sister's town tried it and honestly it works",
     ],

@@ -37,7 +37,7 @@ def arithmetic() -> str:
 
 
 def precision() -> torch.dtype:
-    """The type that weights are loaded in. int8 starts from full precision, and only `Reader` goes further."""
+    """The type that weights are loaded in. int8 starts from fp32, and only `Reader` goes further."""
     return torch.bfloat16 if arithmetic() == "bf16" else torch.float32
 
 
@@ -58,7 +58,7 @@ def load(checkpoint: Checkpoint, kind: Any, dtype: torch.dtype | None = None) ->
 
 
 def batches(lengths: Sequence[int], tokens: int = 1024) -> Iterator[np.ndarray]:
-    """Row numbers, longest first, in batches of at most `tokens` once padded. Larger ones leave the CPU cache."""
+    """Row numbers, longest first, in batches of at most `tokens` once padded, to fit the CPU cache."""
     order = np.argsort(lengths, kind="stable")[::-1]
     budget = tokens if device().type == "cpu" else 16 * tokens
     while len(order):

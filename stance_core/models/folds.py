@@ -20,7 +20,7 @@ def groups(posts: pd.DataFrame) -> np.ndarray:
 
 
 def assign_folds(posts: pd.DataFrame, seed: int, count: int = FOLDS) -> np.ndarray:
-    """Each labelled post's fold. Groups go, largest first, to the fold with the fewest posts of their classes."""
+    """Each post's fold. Groups go, largest first, to the fold with the fewest posts of their classes."""
     if posts.empty:
         return np.zeros(0, int)
     group, (stance, classes) = groups(posts), pd.factorize(posts["stance"])

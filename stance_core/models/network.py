@@ -33,7 +33,7 @@ class AccountChannel(Channel):
 
 
 def learn_network(name: str, task: Task, features: Features, method: str) -> Learned | None:
-    """From an author's place in the whole graph and from their very ties. `None` if no label reaches the graph."""
+    """From an author's place in the graph and from their very ties. `None` if no label reaches the graph."""
     relation, end = NETWORK_CHANNELS[name]
     graph = features.graph(relation)
     accounts, classes = graph.accounts[end], len(task.classes)

@@ -24,7 +24,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """Posts are tables with the columns `author` (which may be missing), `text` and, if labelled, `stance`."""
+    """Posts are tables with the columns `author` (which may be empty), `text` and, if labelled, `stance`."""
 
     topic: str
     classes: tuple[str, ...]

@@ -28,7 +28,8 @@ def evidence(db: Connection, involved: list[Target]) -> str:
     state = [db.execute("SELECT count(*), sum(import_id) FROM edges").fetchall()]
     for target in sorted(involved, key=lambda target: target.id):
         labels = """SELECT ?, ?, count(*), bit_xor(md5_number(post_id || stance))
-                    FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id) WHERE target_id = ?"""
+                    FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id)
+                    WHERE target_id = ?"""
         state.append(db.execute(labels, [target.topic, target.two_classes, target.id]).fetchall())
     return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 

@@ -1,4 +1,4 @@
-"""Score a workspace on a two-node Ray cluster, killing a worker on the way: `two_nodes.py WORKSPACE TARGET`."""
+"""Score on a two-node Ray cluster, killing a worker on the way: `two_nodes.py WORKSPACE TARGET`."""
 
 import json
 import sys

@@ -92,7 +92,7 @@ class Fast(Auto):
 
 
 def _imitate(ridge: Ridge, lesson: np.ndarray) -> Linear:
-    """A student's scores vary less than its teacher's. Its lean shrinks alike, or rare classes would vanish."""
+    """A student's scores vary less than its teacher's. Its lean must shrink too, or rare classes vanish."""
     lean = lesson.mean(0)
     student = ridge.imitate(lesson - lean, _PENALTY)
     return Linear(student.weights, student.bias + 0.7 * lean)

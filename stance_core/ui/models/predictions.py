@@ -4,7 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from stance_core.api.predictions import ORDERS
+from stance_core.store.pseudonyms import CAUTION
 from stance_core.ui.context import cached
+from stance_core.ui.data.common import download
 from stance_core.ui.frame import friendly_errors
 from stance_core.vocabulary import PROBABILITIES, Target
 from stance_core.workspace import Workspace
@@ -25,6 +27,9 @@ def browse_predictions(workspace: Workspace, target: Target) -> None:
         return
     _table(rows.drop(columns="id").rename(columns={"stance": "label"}), target)
     st.caption(f"The first {len(rows):,} that match. {_LEANING}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download(workspace, "Download all", "posts.csv", lambda out: workspace.export_posts(out, target.name))
+        st.caption(CAUTION)
 
 
 def try_a_post(workspace: Workspace, target: Target) -> None:

@@ -39,8 +39,8 @@ def show_quality(card: dict[str, Any]) -> None:
             st.metric("90% interval", f"{quality['macro_f1_low']:.2f}–{quality['macro_f1_high']:.2f}")
             st.metric("Accuracy", f"{quality['accuracy']:.0%}")
         st.caption(
-            f"Cross-validated on {quality['n']:,} labels: each post is judged by a model that saw neither its "
-            "author nor its text. Posts picked for being hard are left out."
+            f"Cross-validated on {quality['n']:,} labels: each post is judged by a model that saw neither "
+            "its author nor its text. Posts picked for being hard are left out."
         )
         st.dataframe(pd.DataFrame.from_dict(quality["per_class"], orient="index").round(2))
     matrix.plotly_chart(confusion_chart(quality["confusion"], quality["classes"]))

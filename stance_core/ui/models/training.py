@@ -37,8 +37,8 @@ def training_form(workspace: Workspace, target: Target, card: dict[str, Any] | N
         times = workspace.scoring_times(counts["posts"])
         estimates = ", ".join(f"`{name}` {duration(seconds)}" for name, seconds in times.items())
         st.info(
-            f"Scoring all these posts without a GPU takes roughly: {estimates}. Train first: you will see the "
-            "model's quality, and how well `fast` agrees with `auto`, before you start it."
+            f"Scoring all these posts without a GPU takes roughly: {estimates}. Train first: you will see "
+            "the model's quality, and how well `fast` agrees with `auto`, before you start it."
         )
         if st.button("Train", type="primary"):
             start_job(workspace, f"Training {recipe} for {target.name}", "train", **options)
@@ -68,7 +68,7 @@ def scoring_panel(workspace: Workspace, target: Target, card: dict[str, Any]) ->
     if left := counts["posts"] - counts["scored"]:
         with st.container(border=True):
             st.write(
-                f"{left:,} posts are not scored yet. They are taken in random order, so the timeline is usable early."
+                f"{left:,} posts are not scored yet. They go in random order, so the timeline is usable early."
             )
             if st.button(f"Score {left:,} posts", type="primary"):
                 start_job(workspace, f"Scoring {target.name}", "predict", target=target.name)
