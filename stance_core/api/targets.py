@@ -10,7 +10,7 @@ import pandas as pd
 from stance_core import progress
 from stance_core.api.base import Base
 from stance_core.errors import InputError
-from stance_core.store import languages, models, targets
+from stance_core.store import imports, languages, models, targets
 from stance_core.store.database import Connection, scalar
 from stance_core.vocabulary import Target
 
@@ -49,7 +49,9 @@ class TargetVerbs(Base):
     def remove_target(self, name: str) -> None:
         """Remove a target with its labels, model and predictions. Its posts stay, under no target."""
         with self.store.write() as db:
-            targets.delete(db, targets.get(db, name))
+            target = targets.get(db, name)
+            imports.allow_again(db, target.id)
+            targets.delete(db, target)
         models.sweep(self.store)
 
     def target_table(self) -> pd.DataFrame:

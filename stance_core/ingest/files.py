@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import re
 import sys
 import tempfile
@@ -73,7 +74,7 @@ class File:
         stage, size = f"Reading {self.name}, in MB", self.path.stat().st_size // limits.MB
         with self._open(encoding) as stream:
             while lines := io.StringIO(self._whole_lines(stream), newline="").readlines():
-                progress.report(stage, stream.buffer.tell() // limits.MB, size)
+                progress.report(stage, os.lseek(stream.fileno(), 0, os.SEEK_CUR) // limits.MB, size)
                 yield from lines
 
     def _whole_lines(self, stream: io.TextIOWrapper) -> str:

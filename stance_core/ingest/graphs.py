@@ -56,7 +56,9 @@ def _rows(file: File, _: list[Broken]) -> Iterator[Row]:
 
 
 def _values(element: ElementTree.Element, titles: dict[str, str]) -> dict[str, str]:
-    values = {name: element.attrib[name] for name in ("weight", "kind") if name in element.attrib}
+    values: dict[str, str] = {
+        name: element.attrib[name] for name in ("weight", "kind") if name in element.attrib
+    }
     for inner in element.iter():
         if key := inner.get("key") or inner.get("for"):
             values[titles.get(key, key)] = inner.get("value") or inner.text or ""

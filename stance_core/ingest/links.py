@@ -6,13 +6,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stance_core.ingest.columns import LINKS, find
+from stance_core.ingest.columns import LINKS, find, key
 from stance_core.ingest.reader import MISSING, column, identifiers
 
 FLAGS = "is_retweet retweet is_repost"
 
 _RELATIONS = ("retweets", "quotes", "mentions", "replies")
 _PARENT = "parent_id"
+_MAYBE_COUNTS = ("retweet", "retweeted", "quoted", "mentions", "mentioned")
 _HANDLE = r"[A-Za-z0-9_]+(?:\.[a-z0-9-]+\.[a-z]+\b)?"  # on Bluesky a handle is a domain name
 _NOT_ACCOUNTS = (*MISSING, "none", "true", "false", "yes", "no", "0", "-1", "[]")
 
@@ -30,15 +31,12 @@ def draw(cells: pd.DataFrame, posts: pd.DataFrame, by_id: bool) -> tuple[pd.Seri
     """
     places, text = posts["place"].to_numpy(), posts["text"].set_axis(posts["place"])
     cells = cells.set_axis(places)
-    is_retweet = text.str.match(r"\s*RT @\w") | column(cells, find(cells.columns, FLAGS)).str.lower().isin(
-        ("true", "yes", "1")
-    )
+    is_retweet = text.str.match(r"\s*RT @\w") | _flagged(cells)
+
     found = []
     for relation in _RELATIONS:
         ids, handles = (find(cells.columns, names) for names in LINKS[relation])
-        choices = [(ids, "account"), (handles, "handle")]
-        if not by_id:
-            choices = [(handles, "handle")]
+        choices = [(ids if by_id else None, "account"), (handles, "handle")]
         if relation == "replies" and (parent := find(cells.columns, _PARENT)):
             choices.append((parent, "post"))
         # A retweet's quotes and mentions are those of the post that it repeats.
@@ -46,6 +44,8 @@ def draw(cells: pd.DataFrame, posts: pd.DataFrame, by_id: bool) -> tuple[pd.Seri
         for name, by in choices:
             if name:
                 others = _listed(column(cells, name)[pending], relation)
+                if key(name) in _MAYBE_COUNTS:
+                    others = others[~others.str.isdigit()]
                 found.append(pd.DataFrame({"relation": relation, "other": others, "by": by}))
                 pending[others.index] = False
         if relation == "retweets":
@@ -56,6 +56,12 @@ def draw(cells: pd.DataFrame, posts: pd.DataFrame, by_id: bool) -> tuple[pd.Seri
     drawn = pd.concat(found).rename_axis("place").reset_index()
     has_author = posts["author"].set_axis(places) != ""
     return is_retweet.set_axis(posts.index), drawn[has_author[drawn["place"]].to_numpy()]
+
+
+def _flagged(cells: pd.DataFrame) -> pd.Series:
+    name = find(cells.columns, FLAGS)
+    yes = ("true", "yes") if key(name or "") in _MAYBE_COUNTS else ("true", "yes", "1")
+    return column(cells, name).str.lower().isin(yes)
 
 
 def _listed(cells: pd.Series, relation: str) -> pd.Series:

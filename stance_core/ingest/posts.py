@@ -103,7 +103,7 @@ class PostReader(Reader):
 
     def _languages(self, cells: pd.DataFrame) -> pd.Series:
         """Two-letter codes. X's codes for "undetermined" and "only links" have three."""
-        codes = self.cell(cells, "lang").str.lower()
+        codes = self.cell(cells, "lang").str.lower().replace({"in": "id", "iw": "he"})  # X's outdated codes
         return codes.str[:2].where(codes.str.fullmatch("[a-z]{2}([-_].*)?"), "")
 
     def _extras(self, cells: pd.DataFrame) -> pd.Series:

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import orjson
@@ -20,7 +21,7 @@ from stance_core.ingest import limits
 from stance_core.ingest.columns import Kind
 from stance_core.ingest.files import File
 from stance_core.ingest.grid import Row, grid_table, unique_names, without_empty_rows
-from stance_core.ingest.table import BATCH_ROWS, Batch, Broken, Hints, Table
+from stance_core.ingest.table import BATCH_BYTES, BATCH_ROWS, Batch, Broken, Hints, Table
 
 
 def as_text(value: object) -> str:
@@ -54,22 +55,26 @@ def parquet_table(file: File) -> Table:
     with _refusing(file, "Parquet"):
         metadata = pq.read_metadata(file.path)
         columns = unique_names(metadata.schema.to_arrow_schema().names)
-    unpacked = sum(metadata.row_group(n).total_byte_size for n in range(metadata.num_row_groups))
-    if unpacked > max(file.path.stat().st_size * limits.UNPACK_RATIO, limits.UNPACK_ALLOWANCE):
-        raise InputError(
-            f"{file.name}: unpacks to more than the limit of {limits.UNPACK_RATIO} times its size."
-        )
+    room = max(file.path.stat().st_size * limits.UNPACK_RATIO, limits.UNPACK_ALLOWANCE)
+
+    def check(unpacked: int) -> None:
+        if unpacked > room:
+            raise InputError(f"{file.name}: unpacks to over {limits.UNPACK_RATIO} times its size, the limit.")
 
     def batches() -> Iterator[Batch]:
-        done = 0
+        done = unpacked = 0
         with _refusing(file, "Parquet"), pq.ParquetFile(file.path) as source:
-            for part in source.iter_batches(10_000):
+            # The stated size counts a repeated value once, so the rows are weighed as they come too.
+            row_bytes = max((part.nbytes for part in islice(source.iter_batches(1), 3)), default=0)
+            for part in source.iter_batches(min(BATCH_BYTES // (row_bytes + 1) + 1, BATCH_ROWS)):
+                check(unpacked := unpacked + part.nbytes)
                 progress.report(f"Reading {file.name}", done, metadata.num_rows)
                 yield _batch(
                     part.to_pandas(integer_object_nulls=True, ignore_metadata=True), columns, done + 1
                 )
                 done += len(part)
 
+    check(sum(metadata.row_group(n).total_byte_size for n in range(metadata.num_row_groups)))
     return Table(file.name, "Parquet", columns, batches)
 
 

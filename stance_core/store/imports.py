@@ -12,6 +12,7 @@ from stance_core.store.database import Connection, scalar
 
 TWO_CLASS_ROWS = 50
 
+_EVENTS_LEFT = "SELECT count(*) FROM events WHERE import_id = ?"
 _JUST_ADDED = "import_id IN (SELECT id FROM imports WHERE report IS NULL)"
 
 
@@ -34,14 +35,24 @@ def report(db: Connection, import_id: int) -> ImportReport | None:
     return ImportReport(**json.loads(stored)) if stored else None
 
 
+def allow_again(db: Connection, target_id: int) -> None:
+    """Let the files that fed a target be imported anew, since removing it takes their labels."""
+    fed = " UNION ".join(
+        f"SELECT import_id FROM {table} WHERE target_id = $1" for table in ("import_posts", "labels")
+    )
+    db.execute(f"UPDATE imports SET digest = '' WHERE id IN ({fed})", [target_id])
+
+
 def _repeat(db: Connection, staged: Staged) -> ImportReport | None:
-    """The same file again adds nothing, not even what has since been deleted from it on purpose."""
-    rows = db.execute("SELECT id, name FROM imports WHERE digest = ?", [staged.digest]).fetchall()
+    """The same file again adds nothing, not even an erased author's posts. Deleted events do come back."""
+    rows = db.execute("SELECT id, name FROM imports WHERE digest = ? ORDER BY id", [staged.digest]).fetchall()
     if not rows:
         return None
-    ((import_id, name),) = rows
+    import_id, name = rows[-1]
     repeat = _new_report(import_id, staged)
     earlier = report(db, import_id) or repeat
+    if staged.kind == "events" and earlier.added > scalar(db, _EVENTS_LEFT, import_id):
+        return None
     return replace(repeat, skipped=earlier.skipped, notes=[f"Already imported as {name}: nothing was added."])
 
 

@@ -29,6 +29,14 @@ def test_the_same_file_twice_adds_nothing(workspace):
     assert (again.added, len(workspace.imports()), workspace.contents()) == (0, 1, before)
 
 
+def test_a_file_brings_back_the_labels_of_a_removed_target(workspace):
+    file = posts("a|masks|favor", columns="text target stance")
+    workspace.import_posts(file)
+    workspace.remove_target("masks")
+    workspace.import_posts(file)
+    assert (len(stored(workspace)), labels(workspace)) == (1, ["a|masks|favor"])
+
+
 def test_several_files_go_in_together_or_not_at_all(workspace):
     labelled_with_no_target = posts("b|favor", columns="text stance")
     with pytest.raises(InputError, match="--target"):

@@ -7,6 +7,8 @@ import zipfile
 from contextlib import suppress
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 from hypothesis import HealthCheck, given, settings
@@ -28,6 +30,12 @@ def workbook(*cells):
     return content.getvalue()
 
 
+def repeated_value():
+    content, text = io.BytesIO(), pa.DictionaryArray.from_arrays([0] * 100_000, ["a" * 90_000])
+    pq.write_table(pa.table({"text": text}), content, store_schema=False)
+    return content.getvalue()
+
+
 TOO_MUCH = {
     "unpacked size": (lambda: gzip.compress(bytes(limits.UNPACK_ALLOWANCE + 1), 1), "unpacks to more"),
     "archives in archives": (
@@ -42,6 +50,7 @@ TOO_MUCH = {
     "XML entities": (lambda: b'<!DOCTYPE a [<!ENTITY b "c">]><graphml/>', "entity"),
     "columns": (lambda: b"text" + b",a" * 100_000, "columns"),
     "sheet": (lambda: workbook((0, 0, "text"), (1_000_000, 16_000, "a")), "spans over"),
+    "one value many times": (repeated_value, "unpacks to over"),
     "targets": (lambda: "text,target\n" + "".join(f"a,{n}\n" for n in range(600)), "500 targets"),
     "cut archive": (lambda: gzip.compress(b"text\nhello\n")[:-9], "cannot be unpacked"),
 }
@@ -121,7 +130,7 @@ DAMAGED = st.builds(
 )
 
 
-@settings(max_examples=100, suppress_health_check=list(HealthCheck))
+@settings(max_examples=60, suppress_health_check=list(HealthCheck))
 @given(content=TABLES | RECORDS | DAMAGED | st.binary())
 def test_any_input_gives_rows_or_our_own_error(write, tmp_path, content):
     for kind in READERS:

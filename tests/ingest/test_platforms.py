@@ -201,6 +201,11 @@ def test_plain_text_gives_edges_keyed_like_the_authors(write, imported):
     assert posts["is_retweet"].sum() == 1
 
 
+def test_counts_are_not_taken_for_accounts_or_flags(write, imported):
+    _, posts, edges = imported(write("author,text,Retweet,Mentions\nkit,hello,1,3\n"))
+    assert (edges, posts["is_retweet"].any()) == (set(), False)
+
+
 def test_json_with_nan_half_an_emoji_and_a_key_that_comes_late(write, imported):
     early = '{"text": "a", "score": NaN}\n' + '{"text": "b"}\n' * 10_000
     report, posts, _ = imported(write(early + '{"text": "cut \\ud83d", "stance": "pro"}\n'), target="masks")

@@ -7,13 +7,13 @@ MARKUP = "<b>zq</b> **zq** $zq$ &amp; :smile: '\";--"
 PLANTED = "<img src=/planted onerror=planted=1> ![zq](/planted) [zq](/planted) </script> {{7*7}} %{y}"
 TARGET, EVENT, POST = (f"{name} {MARKUP}" for name in "TEP")
 
-# The first letters of each occurrence must be the markup itself, however soon a chart cuts it short.
+# Markup that became an element or an emoji, was escaped twice, or ran.
 FAULTS = r"""() => {
     const text = document.body.innerText.replaceAll("\u2060", "");
-    const made = [...document.querySelectorAll("b, strong, em, a, tspan, .katex")];
+    const all = selector => [...document.querySelectorAll(selector)], html = node => node.outerHTML;
     return [
-        ...made.filter(node => node.textContent == "zq" || node.matches(".katex")).map(node => node.outerHTML),
-        ...[...document.querySelectorAll("[src*=planted], [href*=planted]")].map(node => node.outerHTML),
+        ...all("b, strong, em, a, tspan").filter(node => node.textContent == "zq").map(html),
+        ...all(".katex, [src*=planted], [href*=planted]").map(html),
         ...(text.match(/.{0,20}(\b[TEPAG] (zq|&lt;|\\<)|zq\$ (& |&amp;amp;)|😄).{0,20}/gu) ?? []),
         ...(window.planted ? ["a script ran"] : []),
     ];
