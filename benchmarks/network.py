@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+import psutil
 from playwright.sync_api import sync_playwright
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.model_selection import cross_val_score
@@ -23,7 +24,9 @@ POSTS, EDGES, AUTHORS, SILENT, CAMPS = 1_000_000, 5_000_000, 200_000, 300_000, 6
 
 def drawing(bench: Benchmark) -> pd.DataFrame:
     """Seconds from a click until VaxxStance's graph is on the canvas, in a server that has not drawn it."""
-    return pd.DataFrame(bench.once("drawing", _draw, bench.corpora).items(), columns=["step", "seconds"])
+    return pd.DataFrame(
+        bench.once("drawing", _draw, bench.corpora), columns=["step", "seconds", "server CPU"]
+    )
 
 
 def camps(bench: Benchmark) -> pd.DataFrame:
@@ -46,29 +49,29 @@ def scale(bench: Benchmark) -> pd.DataFrame:
     return pd.DataFrame(bench.once("scale", _scale).items(), columns=["step", "result"])
 
 
-def _draw(folder: Path) -> dict[str, float]:
+def _draw(folder: Path) -> list[tuple[str, float, float]]:
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         workspace = Workspace(Path(scratch) / "study")
         workspace.import_posts(corpora.vaxxstance(folder))
         workspace.import_edges(corpora.edges(folder, "vaxxstance_basque"))
         app = App(launch_chromium(playwright), workspace.path)
+        server = psutil.Process(app.server.pid)
 
-        def until_drawn(role: str, name: str, legend: str) -> float:
+        def until_drawn(role: str, name: str, legend: str) -> tuple[float, float]:
             control = app.settle().get_by_role(role, name=name)
-            began = time.perf_counter()
+            began, used = time.perf_counter(), sum(server.cpu_times()[:2])
             control.click()
             drawn = app.page.frame_locator("iframe").locator("body[data-drawn]").get_by_text(legend).first
             while not drawn.is_visible():  # Playwright's own waiting backs off to half a second
                 time.sleep(0.02)
-            return time.perf_counter() - began
+            return time.perf_counter() - began, sum(server.cpu_times()[:2]) - used
 
         try:
             app.open()
-            steps = {"first visit": until_drawn("link", "Network", "favor")}
+            steps = [("first visit", *until_drawn("link", "Network", "favor"))]
             app.page.get_by_role("link", name="Models").click()
-            steps["next visit"] = until_drawn("link", "Network", "favor")
-            steps["another colouring"] = until_drawn("radio", "Community", "Community 1")
-            return steps
+            steps.append(("next visit", *until_drawn("link", "Network", "favor")))
+            return [*steps, ("another colouring", *until_drawn("radio", "Community", "Community 1"))]
         finally:
             app.close()
 

@@ -36,7 +36,8 @@ class NetworkVerbs(ModelVerbs):
 
     def network_is_ready(self) -> bool:
         """Whether the other verbs answer within seconds. If not, `prepare_network` makes them."""
-        return sum(self.relations().values()) <= QUICK_EDGES or self._atlas().is_complete()
+        edges = self.store.query("SELECT count(*) FROM edges").squeeze()
+        return bool(edges <= QUICK_EDGES) or self._atlas().is_complete()
 
     def communities(self) -> pd.DataFrame:
         """The `community` of each `author` who has a tie, over all relations.

@@ -17,7 +17,7 @@ def homophily(relation: str, ties: pd.DataFrame, sides: np.ndarray) -> list[dict
     sources, targets = ties["source"].to_numpy()[sided], ties["target"].to_numpy()[sided]
     rows: list[dict[str, object]] = []
     for kind, usable in ((DIRECT, sides[targets] != 0), (SHARED, np.bincount(targets)[targets] > 1)):
-        if (count := np.count_nonzero(usable)) >= LEAST_TIES:
+        if (count := int(usable.sum())) >= LEAST_TIES:
             sample = rng.choice(np.flatnonzero(usable), min(count, MOST_TIES), replace=False)
             others = targets[sample] if kind == DIRECT else sources[_fellows(targets, sample, rng)]
             scores = _against_shuffles(np.array([sources[sample], others]), sides, rng)

@@ -4,18 +4,21 @@ import hashlib
 
 import pandas as pd
 
-from stance_core.store.database import Connection, frame
+from stance_core.store.database import Connection, frame, scalar
 from stance_core.vocabulary import RELATIONS, STANCES, Target
 
-_IS_TIE = "source <> target AND weight > 0"
-_OWN_WORDS = f"""if(is_retweet, NULL, coalesce(
-    stance, {list(STANCES)}[list_position((parts->'text')::FLOAT[], list_max((parts->'text')::FLOAT[]))]))"""
+_ALL_SAID = "SELECT author, coalesce(stance, predicted) AS said FROM stances WHERE target_id = ?"
+_OWN_WORDS = f"""
+SELECT author, coalesce(stance, {list(STANCES)}[list_position(by_text, list_max(by_text))]) AS said
+FROM (SELECT author, stance, from_json(parts, '{{"text": ["FLOAT"]}}').text AS by_text
+      FROM stances WHERE target_id = ? AND NOT is_retweet)"""
 
 
 def edge_counts(db: Connection) -> dict[str, int]:
     """By relation, for the relations that have an edge between two accounts."""
-    found = dict(db.execute(f"SELECT relation, count(*) FROM edges WHERE {_IS_TIE} GROUP BY 1").fetchall())
-    return {relation: found[relation] for relation in RELATIONS if relation in found}
+    found = dict(db.execute("SELECT relation, count(*) FROM edges GROUP BY 1").fetchall())
+    any_tie = "SELECT 1 FROM edges WHERE relation = ? AND source <> target LIMIT 1"
+    return {name: found[name] for name in RELATIONS if name in found and scalar(db, any_tie, name)}
 
 
 def fingerprint(db: Connection) -> str:
@@ -46,9 +49,8 @@ def author_stances(db: Connection, target: Target, own_words: bool) -> pd.DataFr
         db,
         f"""SELECT author, CASE sign(count_if(said = 'favor') - count_if(said = 'against'))
                            WHEN 1 THEN 'favor' WHEN -1 THEN 'against' ELSE 'none' END AS stance
-            FROM (SELECT author, {_OWN_WORDS if own_words else "coalesce(stance, predicted)"} AS said
-                  FROM stances WHERE target_id = ? AND author IS NOT NULL)
-            WHERE said IS NOT NULL GROUP BY author""",
+            FROM ({_OWN_WORDS if own_words else _ALL_SAID})
+            GROUP BY author HAVING count(said) > 0 AND author IS NOT NULL""",
         target.id,
     )
 
@@ -74,9 +76,9 @@ def edges(db: Connection, relations: list[str], account: str | None = None) -> p
     """Each edge once, at its largest weight. With `account`, only those from or to it."""
     return frame(
         db,
-        f"""SELECT source, target, relation, max(weight) AS weight FROM edges
-            WHERE {_IS_TIE} AND list_contains($1, relation) AND ($2 IS NULL OR $2 IN (source, target))
-            GROUP BY ALL""",
+        """SELECT source, target, relation, max(weight) AS weight FROM edges
+           WHERE source <> target AND list_contains($1, relation) AND ($2 IS NULL OR $2 IN (source, target))
+           GROUP BY ALL""",
         relations,
         account,
     )

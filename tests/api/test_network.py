@@ -150,6 +150,8 @@ def test_an_erased_author_leaves_no_trace_even_in_work_begun_before(workspace):
 def test_edges_alone_with_isolated_pairs_dead_ends_loops_and_repeats(workspace):
     workspace.import_edges(edges(("a", "b"), ("a", "b"), ("b", "c"), ("x", "y"), ("z", "z")))
     workspace.import_edges(edges(("a", "x"), relation="likes"))
+    workspace.import_edges(edges(("a", "a"), relation="replies"))
+    assert list(workspace.relations()) == ["follows", "likes"]
     workspace.prepare_network()
     assert sorted(workspace.communities()["author"]) == list("abcxy")
     assert len(workspace.drawing().lines) == 4

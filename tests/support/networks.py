@@ -9,12 +9,18 @@ SIZES = {"blue": 30, "red": 20}
 
 def camp_posts():
     rows = [
-        (f"{camp}{n:02d}", f"the plan {tag} says word{camp}{n}x{post}", stance, "lockdown")
+        (
+            f"{camp}{n:02d}",
+            f"the plan {tag} says word{camp}{n}x{post}",
+            stance,
+            "lockdown",
+            f"2020-04-{n + 1:02d}",
+        )
         for camp, (stance, tag) in CAMPS.items()
         for n in range(SIZES[camp])
         for post in range(2)
     ]
-    return pd.DataFrame(rows, columns=["author", "text", "stance", "target"])
+    return pd.DataFrame(rows, columns=["author", "text", "stance", "target", "created_at"])
 
 
 def camp_edges():

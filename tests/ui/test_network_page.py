@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 from stance_core.locations import APP_ROOT
 from tests.support.browser import App
-from tests.support.networks import camp_edges, two_camps
+from tests.support.networks import camp_edges, camp_posts, edges, two_camps
 
 
 def open_page():
@@ -25,6 +25,12 @@ def test_without_edges_the_page_says_what_to_import(workspace):
 def test_edges_alone_are_drawn(workspace):
     workspace.import_edges(camp_edges())
     assert any("all 57 authors" in caption.value for caption in open_page().caption)
+
+
+def test_posts_and_edges_that_name_accounts_differently_are_explained(workspace):
+    workspace.import_posts(camp_posts())
+    workspace.import_edges(edges(("101", "102")))
+    assert "both by handle, or both by id" in open_page().info[0].value
 
 
 def test_a_large_graph_is_prepared_by_a_job_that_stays_cancelled(workspace, monkeypatch):
@@ -74,5 +80,5 @@ def test_a_visit_to_every_tab_in_the_dark(browser, workspace, request):
     expect(page.get_by_text("#reopen")).to_be_visible()
     page.get_by_role("link", name="Timeline of Community 2").click()
     expect(page.get_by_role("heading", name="Timeline", level=1)).to_be_visible()
-    assert "community=Community" in page.url
+    expect(page.get_by_test_id("stMain").get_by_text("Community 2").first).to_be_visible()
     assert app.outside_requests == []
