@@ -25,12 +25,7 @@ class LabelVerbs(QueueVerbs):
 
         With `second_opinion` it is one that another coder has labelled.
         """
-        with self.store.read() as db:
-            about = targets.get(db, target)
-            if not queue.is_stale(db, about):
-                return _next(db, about, coder, second_opinion)
-        with self.store.write() as db:
-            queue.draw(db, about)
+        with self._queue(target) as (db, about):
             return _next(db, about, coder, second_opinion)
 
     def answer(self, target: str, question: Question, stance: str, coder: str = DEFAULT_CODER) -> None:
@@ -84,23 +79,23 @@ class LabelVerbs(QueueVerbs):
 
     def coders(self, target: str) -> pd.DataFrame:
         """How many texts each coder labelled, by stance. A file that names no coder counts as one."""
-        with self.store.read() as db:
-            return labels.coders(db, targets.get(db, target).id)
+        with self._queue(target) as (db, about):
+            return labels.coders(db, about.id)
 
     def agreement(self, target: str) -> pd.DataFrame:
         """For each two coders: how many texts both labelled, the share they agree on, and Cohen's kappa."""
-        with self.store.read() as db:
-            return agreement(labels.pairs(db, targets.get(db, target).id))
+        with self._queue(target) as (db, about):
+            return agreement(labels.pairs(db, about.id))
 
     def disagreements(self, target: str) -> pd.DataFrame:
         """Posts whose coders differ and that have no ruling. No model learns from them."""
-        with self.store.read() as db:
-            return labels.disagreements(db, targets.get(db, target).id)
+        with self._queue(target) as (db, about):
+            return labels.disagreements(db, about.id)
 
     def suspect_labels(self, target: str) -> pd.DataFrame:
         """Labels that the last `refit_queue` finds likely to be wrong, the least believable first."""
-        with self.store.read() as db:
-            return labels.suspects(db, targets.get(db, target).id)
+        with self._queue(target) as (db, about):
+            return labels.suspects(db, about.id)
 
     def learning_curve(self, target: str) -> dict[str, Any] | None:
         """From the last `refit_queue`; `None` if there were too few audit or file labels to score on."""
@@ -127,7 +122,6 @@ def _admit(db: Connection, target: str, post_id: str, stance: str, coder: str) -
         raise InputError(f'"{about.name}" has no stance "{stance}". Choose from: {", ".join(about.classes)}.')
     if not coder.strip():
         raise InputError("A label needs its coder's name.")
-    if not labels.belongs(db, about.id, post_id):
+    if not queue.include(db, about.id, post_id):
         raise InputError(f'"{about.name}" has no post with the id {post_id}.')
-    queue.include(db, about.id, post_id)
     return about

@@ -1,6 +1,7 @@
 """The model behind the label queue. It never touches the target's own model, or its predictions."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -16,9 +17,6 @@ from stance_core.vocabulary import Target
 if TYPE_CHECKING:
     from stance_core.models.task import Task
 
-# More labels than this would slow a refit, and not change which posts are worth asking.
-_MOST_LABELS = 5000
-
 
 class QueueVerbs(ModelVerbs):
     def refit_queue(self, target: str) -> dict[str, Any]:
@@ -26,18 +24,13 @@ class QueueVerbs(ModelVerbs):
 
         It reads text alone: with `auto` if the target's model uses a language model, else with `lexical`.
         """
-        about = self.target(target)
-        with self.store.read() as db:
-            stale = queue.is_stale(db, about, share_left=0.5)
-        if stale:
-            with self.store.write() as db:
-                queue.draw(db, about)
-        with self.store.read() as db:
-            fit, pool = _basis(db, about), queue.candidates(db, about.id)
-            card = (models.current(db, about.id) or ("", {"recipe": "lexical"}))[1]
-        task = replace(self.task(target), unlabelled=pool)
-        if len(task.labelled) > _MOST_LABELS:
-            task = replace(task, labelled=task.labelled.sample(_MOST_LABELS, random_state=0))
+        from stance_core.models.task import Task
+
+        with self._queue(target, share_left=0.5) as (db, about):
+            task = Task(
+                about.topic, about.classes, queue.labelled(db, about), (), queue.candidates(db, about.id)
+            )
+            fit, (_, card) = _basis(db, about), models.current(db, about.id) or ("", {"recipe": "lexical"})
         if card["recipe"] not in ("lexical", "majority", "random"):
             settings = card["order"].get("settings") if card["recipe"] == "auto" else None
             try:
@@ -68,6 +61,17 @@ class QueueVerbs(ModelVerbs):
             "running": bool(job and job.state == "running"),
             "failure": job.message if job and job.state == "failed" else None,
         }
+
+    @contextmanager
+    def _queue(self, target: str, share_left: float = 0.0) -> Iterator[tuple[Connection, Target]]:
+        """A connection to read the target's queue with, after drawing it anew if it is stale."""
+        with self.store.read() as db:
+            if not queue.is_stale(db, about := targets.get(db, target), share_left):
+                yield db, about
+                return
+        with self.store.write() as db:
+            queue.draw(db, about)
+            yield db, about
 
     def _refit(
         self, target: Target, task: "Task", fit: dict[str, Any], settings: dict[str, Any] | None

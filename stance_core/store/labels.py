@@ -11,11 +11,6 @@ _OPINIONS = """(
     WHERE target_id = $1 AND origin <> 'settled' GROUP BY item, coder)"""
 
 
-def belongs(db: Connection, target_id: int, post_id: str) -> bool:
-    found = "SELECT count(*) FROM target_posts WHERE target_id = ? AND post_id = ?"
-    return bool(scalar(db, found, target_id, post_id))
-
-
 def put(db: Connection, target_id: int, post_id: str, stance: str, coder: str, origin: str) -> None:
     """Replace the coder's earlier label. A ruling stands beside the labels, and replaces only a ruling.
 
@@ -118,7 +113,7 @@ def disagreements(db: Connection, target_id: int) -> pd.DataFrame:
            FROM labels ANTI JOIN agreed_labels USING (target_id, post_id)
            WHERE target_id = $1 GROUP BY post_id""",
         target_id,
-    ).drop(columns="turn")
+    )
 
 
 def suspects(db: Connection, target_id: int) -> pd.DataFrame:
@@ -138,17 +133,15 @@ def suspects(db: Connection, target_id: int) -> pd.DataFrame:
            ANTI JOIN (FROM labels WHERE origin = 'settled') USING (target_id, post_id)
            WHERE predicted <> stance AND certainty >= usual""",
         target_id,
-    ).drop(columns="turn")
+    )
 
 
 def _with_texts(db: Connection, listed: str, target_id: int) -> pd.DataFrame:
-    """The rows of `listed` that are still the target's posts, by their `turn`, each text once."""
+    """The rows of `listed` by their `turn`, each text once."""
     return frame(
         db,
-        f"""SELECT id, text, listed.* EXCLUDE (post_id) FROM ({listed}) listed
-            SEMI JOIN (FROM target_posts WHERE target_id = $1) USING (post_id)
-            LEFT JOIN (FROM queue WHERE target_id = $1) USING (post_id) JOIN posts ON id = post_id
-            QUALIFY row_number() OVER (PARTITION BY coalesce(said, hash(id)) ORDER BY turn, id) = 1
-            ORDER BY turn, id""",
+        f"""SELECT DISTINCT ON (said) post_id AS id, text, listed.* EXCLUDE (post_id, turn)
+            FROM ({listed}) listed JOIN (FROM queue WHERE target_id = $1) USING (post_id)
+            ORDER BY turn, post_id""",
         target_id,
     )

@@ -15,6 +15,8 @@ from stance_core.vocabulary import Target
 POOL = 2000
 # Where most posts repeat others, the draw grows up to this size in search of `POOL / 2` different texts.
 _LARGEST_DRAW = 16_000
+# More labels than this would slow a refit, and not change which posts are worth asking.
+_MOST_LABELS = 5000
 
 # A post's text without links, retweet marks, letter case and spacing. A bare link stands for itself.
 _SAID = r"""hash(coalesce(
@@ -57,12 +59,12 @@ def draw(db: Connection, target: Target) -> None:
     summaries.put(db, target.id, "draw", {"from": _stock(db, target), "whole": whole, "texts": texts})
 
 
-def include(db: Connection, target_id: int, post_id: str) -> None:
-    """Note the text of a post that is labelled out of turn, so that its repeats are not asked."""
-    if not scalar(db, f"SELECT count(*) FROM {_QUEUE} WHERE post_id = $2", target_id, post_id):
-        db.execute(
-            f"INSERT INTO queue SELECT $1, id, {_SAID}, NULL FROM posts WHERE id = $2", [target_id, post_id]
-        )
+def include(db: Connection, target_id: int, post_id: str) -> bool:
+    """Add a post that is labelled out of turn, so as not to ask its repeats. False if the target lacks it."""
+    queued = f"SELECT count(*) FROM {_QUEUE} WHERE post_id = $2"
+    added = f"""INSERT INTO queue SELECT $1, id, author, created_at, text, {_SAID}, NULL FROM posts
+                WHERE id = $2 AND EXISTS (FROM target_posts WHERE target_id = $1 AND post_id = $2)"""
+    return any(scalar(db, count, target_id, post_id) for count in (queued, added))
 
 
 def next_drawn(db: Connection, target_id: int, coder: str) -> str | None:
@@ -84,14 +86,13 @@ def next_of_others(db: Connection, target_id: int, coder: str) -> str | None:
     return scalar(db, first, target_id, coder)
 
 
-def question(db: Connection, target_id: int, post_id: str, origin: str) -> Question:
-    post = db.execute("SELECT text, created_at FROM posts WHERE id = ?", [post_id]).fetchall()[0]
-    guess = db.execute(
-        """SELECT min(predicted), min(greatest(p_favor, p_against, p_none)) FROM guesses
-           WHERE target_id = ? AND post_id = ?""",
+def question(db: Connection, target_id: int, post_id: str, origin: str) -> Question | None:
+    found = db.execute(
+        f"""SELECT text, created_at, predicted, greatest(p_favor, p_against, p_none)
+            FROM {_QUEUE} LEFT JOIN guesses USING (target_id, post_id) WHERE post_id = $2""",
         [target_id, post_id],
-    ).fetchall()[0]
-    return Question(post_id, origin, *post, *guess)
+    ).fetchall()
+    return Question(post_id, origin, *found[0]) if found else None
 
 
 def with_repeats(db: Connection, target_id: int, post_id: str) -> list[str]:
@@ -132,11 +133,21 @@ def candidates(db: Connection, target_id: int) -> pd.DataFrame:
     """One post for each unanswered text, in the random order."""
     return frame(
         db,
-        f"""SELECT id, author, text FROM posts JOIN (
-                SELECT arg_min(post_id, place) AS id, min(place) AS place FROM {_UNANSWERED}
-                GROUP BY said ORDER BY place LIMIT {POOL}) USING (id)
-            ORDER BY place""",
+        f"""SELECT DISTINCT ON (said) post_id AS id, author, text FROM {_UNANSWERED}
+            ORDER BY place LIMIT {POOL}""",
         target_id,
+    )
+
+
+def labelled(db: Connection, target: Target) -> pd.DataFrame:
+    """As `posts.labelled`, but at most `_MOST_LABELS` of them."""
+    return frame(
+        db,
+        f"""SELECT post_id AS id, author, text, stance, origin
+            FROM {_QUEUE} JOIN agreed_labels USING (target_id, post_id) WHERE list_contains($2, stance)
+            ORDER BY hash(post_id, 1) LIMIT {_MOST_LABELS}""",
+        target.id,
+        list(target.classes),
     )
 
 
@@ -144,8 +155,8 @@ def replace_guesses(db: Connection, target_id: int, guessed: pd.DataFrame) -> No
     db.register("guessed", guessed)
     db.execute("DELETE FROM guesses WHERE target_id = ?", [target_id])
     db.execute(
-        """INSERT INTO guesses SELECT $1, id, predicted, p_favor, p_against, p_none, priority FROM guessed
-           WHERE id IN (SELECT post_id FROM target_posts WHERE target_id = $1)""",
+        f"""INSERT INTO guesses SELECT $1, id, predicted, p_favor, p_against, p_none, priority FROM guessed
+            WHERE id IN (SELECT post_id FROM {_QUEUE})""",
         [target_id],
     )
 
@@ -164,15 +175,16 @@ def _draw(db: Connection, target_id: int, size: int) -> int:
                     ORDER BY lot LIMIT $2)
             ),
             labelled AS (
-                SELECT post_id, row_number() OVER (ORDER BY bool_and(origin = 'file'), min(lot)) AS turn
+                SELECT post_id, bool_or(origin <> 'file') OR min(stance) <> max(stance)
+                                OR row_number() OVER (ORDER BY min(lot)) <= {_MOST_LABELS} AS wanted
                 FROM members JOIN {_LABELS} USING (post_id) GROUP BY post_id
             ),
             texts AS (
-                SELECT post_id, {_SAID} AS said, place, turn
+                SELECT post_id, author, created_at, text, {_SAID} AS said, place, wanted
                 FROM (FROM drawn FULL JOIN labelled USING (post_id)) JOIN posts ON id = post_id
             )
-            SELECT $1, post_id, said, place FROM texts
-            WHERE turn <= $2 OR said IN (SELECT said FROM texts WHERE place IS NOT NULL)""",
+            SELECT $1, * EXCLUDE (wanted) FROM texts
+            WHERE wanted OR said IN (SELECT said FROM texts WHERE place IS NOT NULL)""",
         [target_id, size],
     )
     return scalar(db, f"SELECT count(place) FROM {_QUEUE}", target_id)

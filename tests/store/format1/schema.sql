@@ -156,9 +156,17 @@ CREATE TABLE author_attributes (
     handle TEXT,
     attributes JSON NOT NULL
 );
--- Derived: the first posts of a fixed random order of each target's posts, and labelled posts.
+-- Derived: copies of the first posts of a fixed random order of each target's posts, and of labelled posts.
 -- `said` is equal for repeated texts. `place` is the position in that order, if within it.
-CREATE TABLE queue (target_id INTEGER NOT NULL, post_id TEXT NOT NULL, said UBIGINT NOT NULL, place INTEGER);
+CREATE TABLE queue (
+    target_id INTEGER NOT NULL,
+    post_id TEXT NOT NULL,
+    author TEXT,
+    created_at TIMESTAMP,
+    text TEXT NOT NULL,
+    said UBIGINT NOT NULL,
+    place INTEGER
+);
 
 -- Derived: what the queue's own model makes of those posts. A labelled post holds its out-of-fold guess.
 -- `priority` orders the posts that are worth asking next, from 0.
