@@ -80,6 +80,7 @@ def _measure(name: str, rows: int) -> dict[str, float]:
 
 
 def _generate(name: str, rows: int, path: Path) -> None:
+    duckdb.execute("SET enable_progress_bar = false")
     form = "json" if "JSON" in name else "csv"
     duckdb.execute(f"COPY (SELECT {_FILES[name]} FROM range({rows}) t(i)) TO ? (FORMAT {form})", [str(path)])
 

@@ -92,9 +92,11 @@ def _holds_data(store: Store) -> bool:
 
 
 def _copy_database(store: Store, copy: Path) -> None:
-    settings: dict[str, str | bool] = {"memory_limit": "1GB", "temp_directory": str(copy.parent / "spill")}
     try:
-        with duckdb.connect(config={**settings}) as db:
+        with duckdb.connect(
+            config={"memory_limit": "1GB", "temp_directory": str(copy.parent / "spill")}
+        ) as db:
+            db.execute("SET enable_progress_bar = false")
             for name, path in (("live", store.file), ("copied", copy)):
                 db.execute(f"ATTACH {duckdb.ConstantExpression(str(path))} AS {name}")
             db.execute("CHECKPOINT live; COPY FROM DATABASE live TO copied; CHECKPOINT copied")
