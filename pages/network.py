@@ -1,7 +1,5 @@
-import streamlit as st
-
 from stance_core.ui.context import choose_target
-from stance_core.ui.frame import open_page
+from stance_core.ui.frame import open_page, show_tabs
 from stance_core.ui.network.communities import show_communities
 from stance_core.ui.network.drawings import show_graph, show_map
 from stance_core.ui.network.export import export_graph
@@ -17,14 +15,11 @@ target = choose_target(workspace).name if workspace.targets() else None
 wait_for_network(workspace)
 
 views = {
-    "Graph": lambda: show_graph(workspace, target),
-    "Communities": lambda: show_communities(workspace, target),
-    "Ties and stance": lambda: show_homophily(workspace, target),
-    "Map of authors": lambda: show_map(workspace, target),
-    "Look up an account": lambda: look_up_account(workspace, target),
-    "Export": lambda: export_graph(workspace),
+    "Graph": show_graph,
+    "Communities": show_communities,
+    "Ties and stance": show_homophily,
+    "Map of authors": show_map,
+    "Look up an account": look_up_account,
+    "Export": lambda workspace, _: export_graph(workspace),
 }
-for tab, show in zip(st.tabs(list(views), on_change="rerun"), views.values(), strict=True):
-    if tab.open:
-        with tab:
-            show()
+show_tabs(views, workspace, target)
