@@ -72,6 +72,13 @@ class LabelVerbs(QueueVerbs):
             for repeat in queue.with_repeats(db, about.id, post_id):
                 labels.put(db, about.id, repeat, stance, coder, "settled")
 
+    def unsettle(self, target: str, post_id: str) -> None:
+        """Take back the ruling on a post and its repeats."""
+        with self.store.write() as db:
+            about = targets.get(db, target)
+            for repeat in queue.with_repeats(db, about.id, post_id):
+                labels.drop_ruling(db, about.id, repeat)
+
     def label_tally(self, target: str, coder: str = DEFAULT_CODER) -> dict[str, int]:
         """Posts that are `labelled`, by `audit` and by `queue`; the coder's `answers` and `skipped` posts."""
         with self.store.read() as db:

@@ -30,7 +30,7 @@ def learning_curve(fit: Callable[[Task], Model], task: Task, features: Features)
     if not (fair := fair_rows(task)).any():
         return None
     truth, together = task.labelled["stance"][fair], groups(task.labelled[fair])
-    points, draws = [], {}
+    points, draws = list[dict[str, float]](), {}
     for share in _SHARES:
         progress.report("Drawing the learning curve", len(points), len(_SHARES))
         predicted, sizes = np.empty(len(fair), object), []

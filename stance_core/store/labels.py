@@ -18,7 +18,7 @@ def put(db: Connection, target_id: int, post_id: str, stance: str, coder: str, o
     """
     post = "target_id = $1 AND post_id = $2"
     if origin == "settled":
-        db.execute(f"DELETE FROM labels WHERE {post} AND origin = 'settled'", [target_id, post_id])
+        drop_ruling(db, target_id, post_id)
     else:
         asked = f"SELECT min(origin) FROM labels WHERE {post} AND origin IN ('audit', 'queue')"
         origin = scalar(db, asked, target_id, post_id) or origin
@@ -29,6 +29,12 @@ def put(db: Connection, target_id: int, post_id: str, stance: str, coder: str, o
     db.execute(
         "INSERT INTO labels (target_id, post_id, stance, coder, origin) VALUES (?, ?, ?, ?, ?)",
         [target_id, post_id, stance, coder, origin],
+    )
+
+
+def drop_ruling(db: Connection, target_id: int, post_id: str) -> None:
+    db.execute(
+        "DELETE FROM labels WHERE target_id = ? AND post_id = ? AND origin = 'settled'", [target_id, post_id]
     )
 
 
@@ -119,7 +125,7 @@ def disagreements(db: Connection, target_id: int) -> pd.DataFrame:
 def suspects(db: Connection, target_id: int) -> pd.DataFrame:
     """Labels with no ruling, where a model that did not see them is unusually sure of another stance.
 
-    That is surer than it is, on average, of the posts that have that stance (confident learning).
+    That is two to one or more, and no less than it is on average of the posts that have that stance.
     """
     return _with_texts(
         db,
@@ -131,7 +137,7 @@ def suspects(db: Connection, target_id: int) -> pd.DataFrame:
            FROM judged
            JOIN (SELECT stance AS predicted, avg(turn) AS usual FROM judged GROUP BY 1) USING (predicted)
            ANTI JOIN (FROM labels WHERE origin = 'settled') USING (target_id, post_id)
-           WHERE predicted <> stance AND certainty >= usual""",
+           WHERE predicted <> stance AND certainty >= greatest(usual, 2 / 3)""",
         target_id,
     )
 

@@ -80,3 +80,5 @@ def test_hasty_keys_label_only_what_was_seen_and_typing_labels_nothing(posts, ap
     page.get_by_role("button", name="Against", exact=True).click()
     expect(page.get_by_text("Open disagreements: 0")).to_be_visible()
     assert workspace.task("lockdown").labelled["stance"].tolist() == ["against"]
+    page.get_by_role("button", name="Undo the last ruling").click()
+    expect(page.get_by_text("Open disagreements: 1")).to_be_visible()

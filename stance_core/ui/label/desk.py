@@ -12,6 +12,7 @@ import streamlit as st
 
 from stance_core.errors import StanceError
 from stance_core.store.queue import Question
+from stance_core.ui.label.guidelines import edit_guidelines
 from stance_core.ui.label.model import model_status
 from stance_core.ui.text import plain
 from stance_core.vocabulary import Target
@@ -76,7 +77,8 @@ class Desk:
 
 
 def label_posts(workspace: Workspace, target: Target, coder: str) -> None:
-    with st.container(horizontal=True):
+    main, side = st.columns([2, 1], gap="medium")
+    with main.container(horizontal=True):
         second_opinion = st.toggle(
             "Second opinion",
             help="Label posts that other coders have labelled, without seeing their answers.",
@@ -86,7 +88,10 @@ def label_posts(workspace: Workspace, target: Target, coder: str) -> None:
     key = f"desk {(workspace.path, target.id, coder, second_opinion)}"
     desk = st.session_state.setdefault(key, Desk(workspace, target, coder, second_opinion))
     desk.target = target
-    _show_desk(desk, show_guess)
+    with main:
+        _show_desk(desk, show_guess)
+    with side:
+        edit_guidelines(workspace, target)
 
 
 @st.fragment

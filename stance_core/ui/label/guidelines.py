@@ -31,12 +31,16 @@ def choose_coder() -> str:
 
 def edit_guidelines(workspace: Workspace, target: Target) -> None:
     key = f"guidelines {(workspace.path, target.id)}"
+
+    def save() -> None:
+        workspace.edit_target(target.name, guidelines=st.session_state[key])
+
     st.write(f"Stance towards **{plain(target.topic)}**")
     st.text_area(
         "Guidelines",
         target.guidelines or _SIDES + (_SKIP if target.two_classes else _NONE),
         height=330,
         key=key,
-        on_change=lambda: workspace.edit_target(target.name, guidelines=st.session_state[key]),
+        on_change=save,
     )
     st.caption("Shared by all coders, and saved when you leave the box.")

@@ -19,14 +19,16 @@ def model_status(workspace: Workspace, target: Target) -> bool:
     """Also starts a refit when one is due. Returns whether one is running."""
     state = workspace.keep_queue_fresh(target.name)
     if fit := state["fit"]:
-        line = f"The queue's model (`{fit['recipe']}`) has learned from {fit['labels']:,} labels."
+        line = f"The queue's model (`{fit['recipe']}`) has learned from the text of {fit['labels']:,} posts."
         line += f" {plain(fit['problem'])}" if "problem" in fit else ""
     else:
         line = f"Posts are drawn at random until a model has learned from {BATCH} labels."
     st.caption(line + " Refitting in the background." * state["running"])
     if state["failure"]:
         st.warning(f"The model could not refit; labelling still works. {plain(state['failure'])}")
-        st.button("Refit again", on_click=workspace.keep_queue_fresh, args=[target.name, True])
+        if st.button("Refit again"):
+            workspace.keep_queue_fresh(target.name, retry=True)
+            st.rerun()
     return state["running"]
 
 

@@ -24,7 +24,7 @@ def show_coders(workspace: Workspace, target: Target, coder: str) -> None:
             "in the sidebar and switch on Second opinion, or import their labels on the Data page."
         )
     else:
-        columns = {
+        columns: dict[str, Any] = {
             "first": "coder",
             "second": "and coder",
             "overlap": "texts in common",
@@ -41,9 +41,7 @@ def show_coders(workspace: Workspace, target: Target, coder: str) -> None:
 
 def show_suspects(workspace: Workspace, target: Target, coder: str) -> None:
     follow_refit(workspace, target)
-    if (suspects := cached(workspace.suspect_labels, target.name)).empty:
-        st.info("The model doubts no label at present.")
-        return
+    suspects = cached(workspace.suspect_labels, target.name)
     st.subheader(f"Doubtful labels: {len(suspects):,}", anchor=False)
     st.caption(
         "A model that did not see these labels is sure of another stance. It is often wrong itself. "
@@ -61,13 +59,25 @@ def show_suspects(workspace: Workspace, target: Target, coder: str) -> None:
 def _ask_for_rulings(
     workspace: Workspace, target: Target, coder: str, posts: pd.DataFrame, describe: Callable[[Any], str]
 ) -> None:
+    ruled = st.session_state.setdefault(f"rulings {(workspace.path, target.id)}", [])
+
+    def rule(post_id: str, stance: str) -> None:
+        workspace.settle(target.name, post_id, stance, coder)
+        ruled.append(post_id)
+
+    def undo() -> None:
+        if ruled:
+            workspace.unsettle(target.name, ruled.pop())
+
+    st.button("Undo the last ruling", on_click=undo, disabled=not ruled)
     for post in posts.head(_AT_A_TIME).itertuples():
         with st.container(border=True):
             st.text(post.text)
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(describe(post))
                 for stance in target.classes:
-                    ruling = [target.name, post.id, stance, coder]
-                    st.button(stance.title(), f"rule {ruling}", on_click=workspace.settle, args=ruling)
+                    st.button(
+                        stance.title(), f"rule {stance} {post.id}", on_click=rule, args=[post.id, stance]
+                    )
     if len(posts) > _AT_A_TIME:
         st.caption(f"{len(posts) - _AT_A_TIME:,} more follow as you rule on these.")
