@@ -10,8 +10,9 @@ from stance_core.store.pseudonyms import PREFIX
 # `id~1a2b3c4d`, and `stem` gives the id back. A platform's long id names one post however its author is
 # keyed, unless it ends in the zeros that a spreadsheet's rounding leaves.
 MACROS = r"""
-CREATE OR REPLACE TEMP MACRO gist(text) AS
-    md5_number(regexp_replace(nfc_normalize(text), '[\s\pC]+|&(amp|lt|gt);|[&<>]', '', 'g'));
+CREATE OR REPLACE TEMP MACRO gist(text) AS md5(
+    nfc_normalize(text).replace('&lt;', '<').replace('&gt;', '>').replace('&amp;', '&')
+    .replace(' ', '').replace(chr(9), '').replace(chr(10), '').replace(chr(13), '').replace(chr(160), ''));
 CREATE OR REPLACE TEMP MACRO stem(id) AS if(contains(id, '~'), regexp_replace(id, '~[0-9a-f]{8}$', ''), id);
 CREATE OR REPLACE TEMP MACRO is_long(id) AS
     regexp_full_match(id, '\d{15,}|at://.*') AND NOT ends_with(id, '000');
@@ -32,7 +33,7 @@ WITH held AS (
     SELECT id, stem(id) AS stem, author, created_at, gist(text) AS gist
     FROM posts WHERE stem(id) IN (SELECT stem(id) FROM contested)
 ), same AS (
-    SELECT place, first(held.id ORDER BY held.id <> c.id, held.id) AS same_as
+    SELECT place, coalesce(min(held.id) FILTER (held.id = c.id), min(held.id)) AS same_as
     FROM contested c JOIN held ON held.stem = stem(c.id) AND held.gist = c.gist
     WHERE is_long(c.id) OR (
         coalesce(c.author IN ('', held.author) OR starts_with(c.author, '{PREFIX}'), true)
@@ -41,7 +42,7 @@ WITH held AS (
     GROUP BY place
 ), named AS (
     SELECT place, same_as IS NULL AS is_unknown, c.id AS given, coalesce(same_as, if(
-        held.id IS NULL AND version = first(version) OVER (PARTITION BY c.id ORDER BY place),
+        held.id IS NULL AND version = arg_min(version, place) OVER (PARTITION BY c.id),
         c.id, stem(c.id) || '~' || version[:8]
     )) AS id
     FROM contested c LEFT JOIN same USING (place) LEFT JOIN held ON held.id = c.id
