@@ -1,4 +1,4 @@
-"""A corpus whose every stance is known, seen as a user would see it: a few labels, and `auto`'s predictions."""
+"""A corpus whose every stance is known, as a user would see it: a few labels, and `auto`'s predictions."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,20 +9,22 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import corpora
-from benchmarks.harness import CACHE, WORK
+from benchmarks.harness import CACHE
 from stance_core.features import language, words
 from stance_core.features.hub import Checkpoint
 from stance_core.features.nli import Reading
 from stance_core.features.source import Features
 from stance_core.models import queue
+from stance_core.models.choosing import asking_order
 from stance_core.models.model import Trained, train
 from stance_core.models.recipes import get_recipe
 from stance_core.models.task import Task
-from stance_core.opinion.posts import AUDIT, PICKED, UNKNOWN, Posts
+from stance_core.opinion.posts import UNKNOWN, Posts
+from stance_core.store.timeline import AUDIT, QUEUE
 from stance_core.vocabulary import PROBABILITIES, STANCES
 
 FILE = 1  # the import that brings a draw's labels
-_POOL, _REFITS = 2000, 4
+_POOL, _REFITS = 1500, 8
 
 # Every draw scores the same posts, which are a few more than the product remembers.
 words._columns = cache(words._columns.__wrapped__)
@@ -44,27 +46,23 @@ class Draw:
 
 
 class Corpus:
-    def __init__(self, name: str, rows: pd.DataFrame) -> None:
-        self.name, self.rows = name, rows.reset_index(drop=True)
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self.rows = rows.reset_index(drop=True)
         self.truth = pd.Index(STANCES).get_indexer(self.rows["stance"])
         self.times = pd.to_datetime(self.rows["created_at"], utc=True).dt.tz_localize(None)
         self.features = _Remembering(CACHE)
 
     def draw(self, design: str, labels: int, seed: int, as_file: bool = True) -> Draw:
-        """Labelled posts hold out-of-fold predictions, as in a workspace. Predictions are kept on disk.
+        """Labelled posts hold out-of-fold predictions, as in a workspace.
 
         Unless `as_file`, the labels are known to come from the Label page's audit and queue.
         """
-        file = WORK / "draws" / f"{self.name}-{design}-{labels}-{seed}.npz"
-        if not file.exists():
-            file.parent.mkdir(parents=True, exist_ok=True)
-            chosen = DESIGNS[design](self, labels, np.random.default_rng(seed))
-            np.savez(file, chosen=chosen, probabilities=self.predict(chosen).astype(np.float32))
-        with np.load(file) as saved:
-            chosen, probabilities = saved["chosen"], saved["probabilities"]
+        chosen, probabilities = self.features.remember(
+            (design, labels, seed), lambda: self._label(design, labels, np.random.default_rng(seed))
+        )
         label = np.full(len(self.rows), UNKNOWN)
         label[chosen] = self.truth[chosen]
-        source = np.full(len(self.rows), FILE if as_file else PICKED)
+        source = np.full(len(self.rows), FILE if as_file else QUEUE)
         if not as_file:
             source[chosen[: labels // queue.AUDIT_EVERY]] = AUDIT
         table = self._unlabelled.assign(label=label, source=source, predicted=probabilities.argmax(1))
@@ -75,12 +73,13 @@ class Corpus:
         task = Task(self.rows["target"][0], STANCES, self.rows.iloc[chosen])
         return train(get_recipe("auto"), task, self.features, ["text"])
 
-    def predict(self, chosen: np.ndarray) -> np.ndarray:
+    def _label(self, design: str, labels: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        chosen = DESIGNS[design](self, labels, random)
         model, held_out = self.train(chosen)
         probabilities = model.predict(self.rows, self.features).probabilities
         assert held_out
         probabilities[chosen] = held_out.probabilities
-        return probabilities
+        return chosen, probabilities
 
     @cached_property
     def _unlabelled(self) -> pd.DataFrame:
@@ -116,12 +115,12 @@ def _queue(corpus: Corpus, labels: int, random: np.random.Generator) -> np.ndarr
     order, audits = random.permutation(len(corpus.rows)), labels // queue.AUDIT_EVERY
     pool, picked = order[-_POOL:], order[:0]
     for refit in range(1, _REFITS + 1):
-        model = corpus.train(np.concatenate([order[: audits * refit // _REFITS], picked])).model
-        ranked = pool[
-            queue.most_informative(model.predict(corpus.rows.iloc[pool], corpus.features).probabilities)
-        ]
-        wanted = (labels - audits) * refit // _REFITS - len(picked)
-        picked = np.concatenate([picked, ranked[~np.isin(ranked, picked)][:wanted]])
+        asked = np.concatenate([order[: audits * refit // _REFITS], picked])
+        chances = corpus.train(asked).model.predict(corpus.rows.iloc[pool], corpus.features).probabilities
+        left = ~np.isin(pool, picked)
+        texts = (corpus.rows["text"][rows].tolist() for rows in (pool[left], asked))
+        ranked = pool[left][asking_order(chances[left], *texts)]
+        picked = np.concatenate([picked, ranked[: (labels - audits) * refit // _REFITS - len(picked)]])
     return np.concatenate([order[:audits], picked])
 
 
@@ -134,10 +133,10 @@ DESIGNS: dict[str, Callable[[Corpus, int, np.random.Generator], np.ndarray]] = {
 
 
 def covid_cq(folder: Path) -> Corpus:
-    return Corpus("covid-cq", corpora.covid_cq(folder))
+    return Corpus(corpora.covid_cq(folder))
 
 
 def covid19_stance(folder: Path) -> list[Corpus]:
     """One corpus per target, with all its official splits together."""
     splits = [corpora.covid(folder, split) for split in ("train", "val", "test")]
-    return [Corpus(target, pd.concat([split[target] for split in splits])) for target in splits[0]]
+    return [Corpus(pd.concat([split[target] for split in splits])) for target in splits[0]]

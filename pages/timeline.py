@@ -10,9 +10,9 @@ workspace = open_page("Timeline", "Did opinion change after a policy date, among
 offer_demo(workspace)
 target = choose_target(workspace)
 require_stances(workspace, target)
+offer_upgrade(workspace, target)
 
 view = choose_view(workspace, target)
-offer_upgrade(workspace, target)
-show_chart(workspace, view)
 show_basis(workspace, view)
+show_chart(workspace, view)
 show_details(workspace, view)

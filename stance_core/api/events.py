@@ -1,5 +1,6 @@
 """Policy events, and how opinion differs before and after them."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -46,7 +47,7 @@ class EventVerbs(OpinionVerbs):
         return without_lone_series(effects, target, chosen)
 
     def change_points(self, target: Targets, **options: Any) -> pd.DataFrame:
-        """The dates at which net opinion shifts by more than noise would explain, found without the events."""
+        """The dates at which net opinion shifts by more than noise explains, found without the events."""
         from stance_core.opinion.effects import change_points
 
         chosen = Options(**options)
@@ -59,5 +60,5 @@ class EventVerbs(OpinionVerbs):
             opinions = self._opinions(target, options)
             return {name: days for opinion in opinions for name, days in daily(opinion, options).items()}
 
-        view = (options.files, options.split, options.groups, options.voice, options.retweets)
+        view = replace(options, period="day", smooth=1, start=None, end=None, window=Options.window)
         return self._hold((tuple(self._named(target)), view), gather)

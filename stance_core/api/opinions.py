@@ -9,10 +9,11 @@ import pandas as pd
 
 from stance_core.api.network import NetworkVerbs
 from stance_core.errors import InputError, NotReadyError
-from stance_core.opinion.groups import MISSING, number_groups
+from stance_core.opinion.groups import MISSING, OTHERS, number_groups
 from stance_core.opinion.options import BY_COMMUNITY, BY_FILE, Options
-from stance_core.opinion.posts import AUDIT, LEARNED, PICKED, UNKNOWN, Posts
+from stance_core.opinion.posts import UNKNOWN, Posts
 from stance_core.store import timeline
+from stance_core.store.pseudonyms import pseudonyms
 from stance_core.vocabulary import Target
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Targets = str | Sequence[str]
-_HELD = 12
+_HELD = 16
 
 
 class OpinionVerbs(NetworkVerbs):
@@ -46,7 +47,7 @@ class OpinionVerbs(NetworkVerbs):
         return not self.store.query("SELECT 1 FROM posts LIMIT 1").empty
 
     def _opinions(self, target: Targets, options: Options) -> list["Opinion"]:
-        """Each has a stance for at least one post. If there are several, their groups bear the target's name."""
+        """Each has a stance for some post. If there are several, their groups bear the target's name."""
         opinions = {about.name: self._opinion(about, options) for about in self._named(target)}
         for name, opinion in opinions.items():
             if not len(opinion.posts):
@@ -59,6 +60,8 @@ class OpinionVerbs(NetworkVerbs):
                     f'No dated post of "{name}" has a label or a prediction yet. Train a model and score the '
                     "posts: on the Models page, or with `stance train` and `stance predict`."
                 )
+            if options.split and not options.real_authors:
+                opinions[name] = self._pseudonymised(opinion, options)
         if len(opinions) == 1:
             return list(opinions.values())
         return [
@@ -78,6 +81,19 @@ class OpinionVerbs(NetworkVerbs):
 
         return self._hold((target.id, options.files, options.split, options.groups), form)
 
+    def _pseudonymised(self, opinion: "Opinion", options: Options) -> "Opinion":
+        """A group's name is hidden if it is an author's, or a column's value that only one author has."""
+        with self.store.read() as db:
+            hidden = timeline.authors_among(db, opinion.groups)
+        if options.split not in (BY_FILE, BY_COMMUNITY):
+            authors = pd.Series(opinion.posts.author).groupby(opinion.posts.group).agg(["min", "max"])
+            hidden |= {opinion.groups[group] for group in authors.query("min == max").index} - {
+                MISSING,
+                OTHERS,
+            }
+        masks = dict(zip(hidden, pseudonyms(self.store, hidden), strict=True))
+        return replace(opinion, groups=tuple(masks.get(name, name) for name in opinion.groups))
+
     def _chosen_posts(self, target: Target, options: Options) -> Posts:
         posts = self._dated_posts(target)
         return (
@@ -94,7 +110,7 @@ class OpinionVerbs(NetworkVerbs):
     def _dated_posts(self, target: Target) -> Posts:
         def read() -> Posts:
             with self.store.read() as db:
-                rows = timeline.numbers(db, target, AUDIT, PICKED, LEARNED)
+                rows = timeline.numbers(db, target)
             return Posts.of(rows, self.time_zone(), len(target.classes))
 
         return self._hold(target.id, read)

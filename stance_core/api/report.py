@@ -1,5 +1,6 @@
 """The timeline as a figure, as a file of data, and as a report."""
 
+import codecs
 import datetime as dt
 import os
 from collections.abc import Callable
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
     from stance_core.charts.report import Section
 
+_PRIVATE = {"real_authors": False}
 SYNTHETIC = (
     "Computed from the synthetic demo. Its posts, authors and labels are invented and model-written: "
     "these figures say nothing about real opinion."
@@ -48,7 +50,12 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
         )
 
     def timeline_csv(self, target: Targets, **options: Any) -> bytes:
-        return safe_csv(self.timeline(target, **options))
+        return _csv(self.timeline(target, **_PRIVATE | options))
+
+    def effects_csv(self, target: Targets, changes: bool = False, **options: Any) -> bytes:
+        """`event_effects` or, with `changes`, `change_points`."""
+        table = self.change_points if changes else self.event_effects
+        return _csv(table(target, **_PRIVATE | options))
 
     def export_timeline(self, target: Targets, out: str | os.PathLike[str], **options: Any) -> Path:
         return _write(out, ".csv", lambda: self.timeline_csv(target, **options))
@@ -56,9 +63,7 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
     def export_effects(
         self, target: Targets, out: str | os.PathLike[str], changes: bool = False, **options: Any
     ) -> Path:
-        """Write `event_effects` or, with `changes`, `change_points`."""
-        table = self.change_points if changes else self.event_effects
-        return _write(out, ".csv", lambda: safe_csv(table(target, **options)))
+        return _write(out, ".csv", lambda: self.effects_csv(target, changes, **options))
 
     def report(self, target: Targets, out: str | os.PathLike[str], **options: Any) -> Path:
         """Write `report_html` to a file."""
@@ -69,6 +74,7 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
         from stance_core.charts.report import Section, render
         from stance_core.opinion import wording
 
+        options = _PRIVATE | options
         chosen, names = Options(**options), [about.name for about in self._named(target)]
         bases = {name: self.timeline_basis(name, **options) for name in names}
         cards = {name: self.model_card(name) for name in names}
@@ -122,6 +128,13 @@ def _quality(heading: str, card: dict[str, Any] | None) -> "Section":
     )
     matrix = confusion_chart(quality["confusion"], quality["classes"]).update_layout(width=420)
     return Section(heading, [summary + stale, per_class, matrix])
+
+
+def _csv(table: pd.DataFrame) -> bytes:
+    """The mark that tells Excel of UTF-8 spoils the first name for some readers, and ASCII needs none."""
+    marked = safe_csv(table)
+    unmarked = marked.removeprefix(codecs.BOM_UTF8)
+    return unmarked if unmarked.isascii() else marked
 
 
 def _write(out: str | os.PathLike[str], suffix: str, content: Callable[[], bytes]) -> Path:

@@ -21,9 +21,9 @@ class SeriesVerbs(OpinionVerbs):
     def timeline(self, target: Targets, **options: Any) -> pd.DataFrame:
         """A row per period: date, posts, favor, against, none, score, net, net_low, net_high.
 
-        A post counts as its label, else its prediction, and `score` is favor minus against. `net` estimates the
-        true (favor - against) / posts, with a 90% interval if the labels allow one. A period with no posts has
-        only its date. With several targets or a split, a first column `series` names each.
+        A post counts as its label, else its prediction, and `score` is favor minus against. `net` estimates
+        the true (favor - against) / posts, with a 90% interval if the labels allow one. A period with no
+        posts has only its date. With several targets or a split, a first column `series` names each.
         """
         from stance_core.opinion.series import series
 
@@ -35,12 +35,13 @@ class SeriesVerbs(OpinionVerbs):
         """What the timeline rests on: how many posts and labels, and how `net` was found."""
         from stance_core.opinion.basis import Basis
 
-        about = self.target(target)
-        with self.store.read() as db:
-            total = timeline.size(db, about)
-        return Basis.of(
-            self._opinion(about, Options(**options)), undated=total - len(self._dated_posts(about))
-        )
+        def count() -> Basis:
+            with self.store.read() as db:
+                total = timeline.size(db, about)
+            return Basis.of(self._opinion(about, chosen), undated=total - len(self._dated_posts(about)))
+
+        about, chosen = self.target(target), Options(**options)
+        return self._hold((Basis, about.id, chosen.files, chosen.split, chosen.groups), count)
 
     def posts_on(self, target: str, date: dt.date | str, limit: int = 50, **options: Any) -> pd.DataFrame:
         """The distinct texts of the period that holds `date`: `limit` of each stance, most repeated first."""

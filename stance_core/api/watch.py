@@ -65,7 +65,7 @@ class WatchVerbs(PredictionVerbs, DataVerbs):
                 if scored := self.predict(target.name):
                     yield f'Scored {scored:,} new posts of "{target.name}".'
             elif (counts := self.counts(target.name))["posts"] > counts["labelled"]:
-                yield f'"{target.name}" has no model, so its posts are not scored. Train one with `stance train`.'
+                yield f'"{target.name}" has no model to score its posts. Train one with `stance train`.'
 
 
 def _files(folder: Path) -> dict[str, list[int]]:

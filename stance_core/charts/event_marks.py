@@ -11,7 +11,7 @@ KIND_COLOURS = {"restriction": "#A8344B", "easing": "#1B7F5C"}
 _OTHER = "#667085"
 _FLAG, _KEY_LINE = 20, 16  # pixels
 # Flags are spaced, and titles wrapped, for the narrowest chart that a page draws.
-_FLAGS_ACROSS, _MOST_ROWS, _TITLE_WIDTH, _MOST_IN_KEY = 36, 6, 56, 60
+_FLAGS_ACROSS, _MOST_ROWS, _TITLE_WIDTH, _MOST_IN_KEY = 36, 6, 66, 60
 
 
 def mark_events(figure: go.Figure, events: pd.DataFrame, span: tuple[pd.Timestamp, ...]) -> tuple[int, int]:
@@ -38,6 +38,9 @@ def mark_events(figure: go.Figure, events: pd.DataFrame, span: tuple[pd.Timestam
         hovertemplate="%{hovertext}<extra></extra>",
     )
     figure.add_traces([trace.update(yaxis="y3", showlegend=False) for trace in (stems, flags)])
+    for kind in [kind for kind in KIND_COLOURS if kind in set(events["kind"])]:
+        marker = {"size": 10, "color": KIND_COLOURS[kind]}
+        figure.add_scatter(x=[None], y=[None], name=kind, mode="markers", marker=marker, yaxis="y3")
     line = {"color": translucent(_OTHER, 0.45), "width": 1, "dash": "dot"}
     figure.layout.shapes += tuple(
         {
@@ -67,10 +70,12 @@ def _stagger(dates: pd.Series, room: pd.Timedelta) -> list[int]:
 
 
 def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str]) -> int:
-    day = "%d %b" if events["date"].dt.year.nunique() == 1 else "%d %b %y"
+    month = "%b" if events["date"].dt.year.nunique() == 1 else "%b %Y"
     entries = [
-        f'<span style="color:{colour}">●</span> <b>{event.Index}</b> '
-        + _wrapped(f"{event.date:{day}}: {event.title}", lines=2).replace("<br>", "<br>" + "\u2007" * 5)
+        f'<span style="color:{colour}">●</span> <b>{event.Index}.</b> '
+        + _wrapped(f"{event.title} ({event.date.day}\u00a0{event.date:{month}})", lines=2).replace(
+            "<br>", "<br>" + "\u2007" * 5
+        )
         for event, colour in zip(events.itertuples(), colours, strict=True)
     ]
     half = (len(entries) + 1) // 2

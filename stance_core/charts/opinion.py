@@ -73,7 +73,6 @@ def _line(rows: pd.DataFrame, measure: str, name: str, colour: str) -> go.Scatte
         y=rows[measure].astype(float),
         name=literal(name if len(name) <= 40 else f"{name[:39]}…") or measure,
         legendgroup=name,
-        showlegend=bool(name),
         mode="lines+markers",
         line={"color": colour, "width": 2},
         marker={"size": 5 if len(rows) < 100 else 3.5},

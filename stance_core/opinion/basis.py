@@ -3,13 +3,11 @@
 import datetime as dt
 from dataclasses import dataclass
 
-import numpy as np
+import pandas as pd
 
 from stance_core.opinion.estimate import Opinion
 from stance_core.opinion.posts import UNKNOWN
 from stance_core.opinion.sample import FEWEST_LABELS
-
-ADVISED_LABELS = 200
 
 
 @dataclass(frozen=True)
@@ -23,17 +21,20 @@ class Basis:
     last_day: dt.date | None
     retweets: int
     labelled: int
+    guessed: int
+    """With only a prediction."""
     unscored: int
     """With neither label nor prediction."""
     method: str
     usable_labels: int
+    queued_labels: int
     set_aside: dict[str, int]
     drawn_by_class: bool
 
     @classmethod
     def of(cls, opinion: Opinion, undated: int) -> "Basis":
         posts, sample = opinion.posts, opinion.sample
-        days = np.unique(posts.day).astype("datetime64[D]").tolist()
+        days = pd.unique(posts.day).astype("datetime64[D]").tolist()
         return cls(
             posts=len(posts),
             undated=undated,
@@ -42,9 +43,11 @@ class Basis:
             last_day=max(days, default=None),
             retweets=int(posts.is_retweet.sum()),
             labelled=int((posts.label != UNKNOWN).sum()),
+            guessed=int(posts.guessed.sum()),
             unscored=int((posts.stance == UNKNOWN).sum()),
             method=opinion.method,
             usable_labels=len(sample.rows),
+            queued_labels=len(sample.queued),
             set_aside=sample.set_aside,
             drawn_by_class=sample.shares is not None,
         )
@@ -52,7 +55,7 @@ class Basis:
     @property
     def labels_needed(self) -> int:
         """How many more random labels would bring an interval."""
-        return max(FEWEST_LABELS - self.usable_labels, 0) if self.method == "counted" else 0
+        return max(FEWEST_LABELS - self.usable_labels, 0) if self.method == "counted" and self.guessed else 0
 
     @property
     def counts(self) -> dict[str, str]:
@@ -71,10 +74,13 @@ class Basis:
     def summary(self) -> str:
         """How net was found, and what would improve it."""
         if self.method == "labels":
-            return "Every post has a label, so net is exact for these posts."
+            return "Every post is labelled, or repeats one that is, so net is exact for these posts."
+        if not self.guessed:
+            return "No interval: only the labelled posts are counted until a model has scored the others."
         aside = "; ".join(f"{count:,} {why}" for why, count in self.set_aside.items())
         if self.method == "calibrated":
             drawn = "labels that seem drawn class by class" if self.drawn_by_class else "random labels"
+            drawn += f" and {self.queued_labels:,} from the queue" * bool(self.queued_labels)
             return (
                 f"Net is corrected with {self.usable_labels:,} {drawn}, and its 90% interval includes the "
                 "model's errors."
@@ -83,12 +89,7 @@ class Basis:
         return (
             "No interval: net counts labels and predictions at face value."
             + (f" Some labels cannot measure the model's errors: {aside}." if aside else "")
-            + (
-                f" Label {self.labels_needed} more posts drawn at random to get one; "
-                f"{ADVISED_LABELS} or more make it narrow."
-                if self.labels_needed
-                else ""
-            )
+            + f" Label {self.labels_needed} more posts drawn at random to get one; a few hundred narrow it."
         )
 
     @property

@@ -17,9 +17,13 @@ from stance_core.opinion.posts import UNKNOWN, VALUE, Posts, totals
 from stance_core.opinion.sample import Sample
 
 # Priors as (mean, standard deviation), and standard deviations of effects, all on the scale of log-odds.
-_SLOPE, _CONTEXT, _BIAS = (1.0, 0.25), (0.5, 0.25), (0.0, 0.4)
-_GROUP, _WEEKS, _DAY, _DRIFT = 0.25, 0.08, 0.1, 0.25
+_SLOPE, _CONTEXT, _BIAS = (1.0, 0.35), (0.7, 0.3), (0.0, 0.6)
+_GROUP, _WEEKS, _DAY, _DRIFT = 0.25, 0.12, 0.08, 0.25
 _KNOT_DAYS, _MOST_KNOTS, _DRIFT_DAYS = 7, 40, 7
+_MOST_LABELS = 20_000  # more would cost memory and add nothing
+# The sizes of the weeks' and the days' effects are learned too: these multiples, with a log-normal prior.
+_STEPS = np.linspace(-3, 3, 13)
+_MULTIPLES = np.exp(0.7 * _STEPS)
 _RIDGE = 0.02  # keeps the context of a model that barely tells the classes apart from blowing up
 
 
@@ -57,12 +61,12 @@ class Belief:
 
 def counted(posts: Posts) -> Belief:
     """Labels and predictions at face value."""
-    return Belief(np.where(posts.stance == UNKNOWN, np.float32("nan"), VALUE[posts.stance]), None)
+    return Belief(_values(posts.known if posts.all_known else posts.stance), None)
 
 
 def calibrated(posts: Posts, sample: Sample) -> Belief:
-    classes, rows = len(posts.probabilities), sample.rows
-    value = VALUE[:classes, None]
+    classes, rows = len(posts.probabilities), np.concatenate([sample.rows, sample.queued])
+    rows, value = rows[:: 1 + len(rows) // _MOST_LABELS], VALUE[:classes, None]
     cell, cells = pd.factorize(posts.day.astype(np.int64) * 1024 + posts.group, sort=True)
     day, group = np.divmod(cells, 1024)
     probabilities = np.where(posts.predicted == UNKNOWN, np.float32(1 / classes), posts.probabilities)
@@ -85,6 +89,8 @@ def calibrated(posts: Posts, sample: Sample) -> Belief:
         ],
         axis=-1,
     )
+    of_weeks = slice(len(terms), len(terms) + weeks.shape[1])
+    prior[of_weeks, 1] = _scale(*_regress(design, posts.label[rows], prior), of_weeks)
     fitted, covariance = _regress(design, posts.label[rows], prior)
     lean, own_spread = _day_effects(_softmax(design @ fitted), posts.label[rows], cell[rows], len(cells))
 
@@ -110,8 +116,11 @@ def calibrated(posts: Posts, sample: Sample) -> Belief:
         of_cells=np.hstack([effects @ root[len(terms) :], drift, mix]),
         of_own_cell=own_spread,
     )
-    known = np.where(posts.known == UNKNOWN, np.float32("nan"), VALUE[posts.known])
-    return Belief(np.where(posts.guessed, expected, known), errors)
+    return Belief(np.where(posts.guessed, expected, _values(posts.known)), errors)
+
+
+def _values(stance: np.ndarray) -> np.ndarray:
+    return np.where(stance == UNKNOWN, np.float32("nan"), VALUE[stance])
 
 
 def _context(
@@ -172,6 +181,21 @@ def _regress(design: np.ndarray, label: np.ndarray, prior: np.ndarray) -> tuple[
     return fitted, np.linalg.inv(curvature)
 
 
+def _scale(fitted: np.ndarray, covariance: np.ndarray, effects: slice) -> float:
+    """The standard deviation of some effects, from their posterior under a standard normal prior."""
+    variance, axes = np.linalg.eigh(covariance[effects, effects])
+    information, score = (1 / variance - 1).clip(0), axes.T @ fitted[effects] / variance
+    variances = np.square(_MULTIPLES)
+    return float(np.sqrt(_odds(variances, score, information) @ variances))
+
+
+def _odds(variances: np.ndarray, score: np.ndarray, information: np.ndarray) -> np.ndarray:
+    """The posterior of each candidate variance of independent effects, given what the labels say of each."""
+    gain = variances[:, None] * information
+    evidence = (variances[:, None] * score**2 / (1 + gain) - np.log1p(gain)).sum(1)
+    return _softmax((evidence - _STEPS**2) / 2)
+
+
 def _day_effects(
     chances: np.ndarray, label: np.ndarray, cell: np.ndarray, cells: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -181,11 +205,8 @@ def _day_effects(
     residual, information = totals(
         cell, np.stack([value[label] - expected, value**2 @ chances - expected**2]), cells
     )
-    steps = np.linspace(-3, 3, 13)
-    variances = np.square(_DAY * np.exp(0.6 * steps))[:, None]
-    left = variances / (1 + variances * information)
-    evidence = ((left * residual**2 - np.log1p(variances * information)).sum(1) - steps**2) / 2
-    variance = _softmax(evidence) @ left
+    variances = np.square(_DAY * _MULTIPLES)
+    variance = _odds(variances, residual, information) @ (1 / (1 / variances[:, None] + information))
     return variance * residual, np.sqrt(variance)
 
 

@@ -21,8 +21,9 @@ FALSE_ALARMS = 0.1
 FEWEST_DAYS, FEWEST_POSTS = 2, 10  # on each side
 MOST_CHANGES = 8
 _NEIGHBOURHOOD = 21  # days, beyond the windows, from which the wandering is read
-_SIZES, _MEMORIES = np.array([0, 0.015, 0.03, 0.05, 0.08, 0.12, 0.18, 0.27, 0.4]), np.array([0, 0.4, 0.7])
-_MEMORY_ODDS = np.array([0.5, 0.3, 0.2])
+# The wandering's possible standard deviations, its correlations between days in a row, and their prior.
+_SIZES = np.array([0, 0.015, 0.03, 0.05, 0.08, 0.12, 0.18, 0.27, 0.4])
+_MEMORIES, _MEMORY_ODDS = np.array([0, 0.5, 0.75, 0.9]), np.array([0.45, 0.25, 0.15, 0.15])
 _MARGINS = np.linspace(0, 2, 1001)
 _COLUMNS = ["before", "after", "change", "change_low", "change_high"]
 
@@ -134,7 +135,7 @@ def change_points(groups: dict[str, Days], options: Options) -> pd.DataFrame:
 class _Comparer:
     def __init__(self, days: Days, window: int, tests: int) -> None:
         self.days, self.window, self.tail = days, window, FALSE_ALARMS / 2 / max(tests, 1)
-        # A day with few posts shows too little of their spread, so it gets no less than is usual for its size.
+        # Few posts show too little of their spread, so a day gets no less than is usual for its size.
         seen = days.sampling.power(2).sum(1)
         self.noise = np.maximum(seen, np.median(seen * days.posts) / days.posts) + 1e-6
         self.top_up = self.noise - seen

@@ -29,10 +29,10 @@ class Opinion:
 
     @property
     def method(self) -> str:
-        """How net is found: "labels" (every post has one), "calibrated" or "counted"."""
+        """How net is found: "labels" (every post, or its original, has one), "calibrated" or "counted"."""
         if self.belief.errors:
             return "calibrated"
-        return "counted" if (self.posts.label == UNKNOWN).any() else "labels"
+        return "labels" if self.posts.all_known else "counted"
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def net(opinion: Opinion, sets: Sets, mixing: sparse.csr_array) -> tuple[np.ndar
     posts, errors = opinion.posts, opinion.belief.errors
     estimate = mixing @ (sets.weights @ np.nan_to_num(opinion.belief.value))
     if not errors:
-        doubtful = sets.weights @ (posts.label == UNKNOWN) + sets.unscored
+        doubtful = sets.weights @ ((posts.label == UNKNOWN) & (not posts.all_known)) + sets.unscored
         return estimate, np.where(abs(mixing) @ doubtful == 0, 0.0, np.nan)
 
     # A post's own error is repeated in every copy of its text.

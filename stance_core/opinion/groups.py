@@ -10,7 +10,7 @@ OTHERS, MISSING = "(others)", "(none)"
 
 
 def number_groups(values: pd.Series, wanted: tuple[str, ...]) -> tuple[np.ndarray, tuple[str, ...]]:
-    """Each post's group, and the groups' names: those `wanted`, else the largest, and one for all the rest."""
+    """Each post's group, and their names: those `wanted`, else the largest, and one for all the rest."""
     codes, found = pd.factorize(values)
     largest = found[np.lexsort([found.argsort().argsort(), -np.bincount(codes)])].tolist()
     if wanted and not found.isin(wanted).any():

@@ -31,6 +31,8 @@ class Options:
     end: dt.date | None = None
     window: int = 7
     """The days compared on each side of an event or a change point."""
+    real_authors: bool = True
+    """Whether a series may bear an author's name. Files and the report default to pseudonyms."""
 
     def __post_init__(self) -> None:
         for name, choices in (("period", PERIODS), ("voice", VOICES)):

@@ -11,13 +11,11 @@ from stance_core.vocabulary import PROBABILITIES
 # What favor, against and none each add to the score.
 VALUE = np.array([1, -1, 0], np.float32)
 UNKNOWN = -1
-# Where a label came from. A positive source is the import that brought it.
-AUDIT, PICKED, LEARNED = 0, -1, -2
 
 
 @dataclass(frozen=True, eq=False)
 class Posts:
-    """Stances are positions in `STANCES`, or `UNKNOWN`. Equal authors, texts and groups have equal numbers."""
+    """Stances are positions in `STANCES`, or `UNKNOWN`. Authors, texts and groups are numbered."""
 
     key: np.ndarray
     """A hash of the post's id."""
@@ -30,7 +28,7 @@ class Posts:
     is_retweet: np.ndarray
     label: np.ndarray
     source: np.ndarray
-    """`PICKED` if a model or a person chose the post; `LEARNED` if its prediction has seen its label."""
+    """Of the label, as `store.timeline` codes it."""
     predicted: np.ndarray
     probabilities: np.ndarray
     """A row per class of the target and a column per post."""
@@ -70,6 +68,10 @@ class Posts:
         of_text = np.full(self.text.max(initial=0) + 1, UNKNOWN, np.int8)
         of_text[agreed.index] = agreed
         return np.where(self.is_retweet & ~labelled, of_text[self.text], self.label)
+
+    @cached_property
+    def all_known(self) -> bool:
+        return bool((self.known != UNKNOWN).all())
 
     @cached_property
     def guessed(self) -> np.ndarray:

@@ -4,11 +4,13 @@ Labels measure the model's errors only if nobody picked their posts for what the
 construction. A file's labels are compared with the unlabelled posts of the same weeks.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 
-from stance_core.opinion.posts import AUDIT, LEARNED, PICKED, UNKNOWN, VALUE, Posts, totals
+from stance_core.opinion.posts import UNKNOWN, VALUE, Posts, totals
+from stance_core.store.timeline import AUDIT, LEARNED, PICKED, QUEUE
 
 FEWEST_LABELS = 50
 # Why labels were set aside, each completing "N labels ...".
@@ -19,14 +21,17 @@ UNLIKE = "are on posts unlike the unlabelled ones"
 BY_CLASS = "have a mix of classes unlike the unlabelled posts"
 
 # A difference counts if it is this many standard errors and, for a trait, this many standard deviations.
-_MIX_ERRORS, _TRAIT_ERRORS, _TRAIT_DEVIATIONS = 3.0, 3.5, 0.3
+_MIX_ERRORS, _TRAIT_ERRORS, _TRAIT_DEVIATIONS = 3.0, 4.0, 0.5
+_MOST_COMPARED = 100_000
 _SHARE_SPREAD = 0.2  # how far a class's true share is expected to lie from its share of such labels
 
 
 @dataclass(frozen=True)
 class Sample:
     rows: np.ndarray
-    """Positions of the usable labels."""
+    """Positions of the labels that are a sample."""
+    queued: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
+    """Of those that the model chose. It could not see their stance, so beside a random sample they help."""
     set_aside: dict[str, int] = field(default_factory=dict)
     """How many labels for each reason."""
     shares: np.ndarray | None = None
@@ -44,9 +49,12 @@ def find_sample(posts: Posts) -> Sample:
     labelled = np.flatnonzero(
         (posts.label != UNKNOWN) & (posts.label < len(posts.probabilities)) & (posts.predicted != UNKNOWN)
     )
+    labelled = labelled[posts.key[labelled].argsort()]  # the same result in whatever order posts were read
+    repeats = posts.is_retweet[labelled] & pd.Index(posts.text[labelled]).duplicated()
+    labelled = labelled[~repeats]
     source = posts.source[labelled]
     random, by_class = [labelled[source == AUDIT]], []
-    aside = {CHOSEN: int((source == PICKED).sum()), SEEN: int((source == LEARNED).sum())}
+    aside = {CHOSEN: int(np.isin(source, (QUEUE, PICKED)).sum()), SEEN: int((source == LEARNED).sum())}
     for rows in _files(labelled[source > 0], source[source > 0]):
         verdict = _judge(posts, rows)
         if isinstance(verdict, str):
@@ -59,10 +67,11 @@ def find_sample(posts: Posts) -> Sample:
     by_class.sort(key=lambda sample: len(sample.rows))
     if not best.is_enough and by_class and by_class[-1].is_enough:
         best = by_class.pop()
+    elif best.is_enough:
+        best = replace(best, queued=labelled[source == QUEUE])
+    aside[CHOSEN] -= len(best.queued)
     aside[BY_CLASS] = sum(len(sample.rows) for sample in by_class)
-    return Sample(
-        best.rows, {why: count for why, count in aside.items() if count}, best.shares, best.net_spread
-    )
+    return replace(best, set_aside={why: count for why, count in aside.items() if count})
 
 
 def _files(rows: np.ndarray, source: np.ndarray) -> list[np.ndarray]:
@@ -75,14 +84,15 @@ def _judge(posts: Posts, rows: np.ndarray) -> Sample | str:
     """The labels as a sample, or the reason why they are none."""
     first, last = posts.day[rows].min(), posts.day[rows].max()
     others = np.flatnonzero(posts.guessed & (posts.day >= first) & (posts.day <= last))
-    own_week, their_week = (posts.day[rows] - first) // 7, (posts.day[others] - first) // 7
-    waiting = np.bincount(their_week, minlength=own_week.max() + 1)
-    matched = waiting[own_week] > 0
+    others = others[posts.key[others] % (1 + len(others) // _MOST_COMPARED) == 0]
+    own_cell, their_cell = ((posts.day[r] - first) // 7 * 2 + posts.is_retweet[r] for r in (rows, others))
+    waiting = np.bincount(their_cell, minlength=own_cell.max() + 1)
+    matched = waiting[own_cell] > 0
     if matched.mean() < 0.5 or matched.sum() < 10:
         return ELSEWHERE
 
-    # The unlabelled posts are weighted to have the labels' spread over the weeks.
-    weight = np.bincount(own_week[matched], minlength=len(waiting))[their_week] / waiting[their_week]
+    # The unlabelled posts are weighted to have the labels' spread over weeks, and their share of retweets.
+    weight = np.bincount(own_cell[matched], minlength=len(waiting))[their_cell] / waiting[their_cell]
     weight /= weight.sum()
     own, theirs = _features(posts, rows[matched]), _features(posts, others)
     expected = theirs @ weight
@@ -91,15 +101,19 @@ def _judge(posts: Posts, rows: np.ndarray) -> Sample | str:
 
     classes, label = len(posts.probabilities), posts.label[rows[matched]]
     mix, traits = slice(classes - 1), slice(classes, None)
-    gap, sample = expected - own.mean(1), Sample(rows)
+    gap, sample, centre = expected - own.mean(1), Sample(rows), own.mean(1)
     equal_numbers = np.ptp(np.bincount(posts.label[rows], minlength=classes)) <= 1
     if equal_numbers or gap[mix] @ np.linalg.solve(noise[mix, mix], gap[mix]) > _MIX_ERRORS**2:
         profile = totals(label, own, classes) / np.bincount(label, minlength=classes).clip(1)
         within = np.cov(own - profile[:, label]) / len(label) + np.cov(own) * their_noise
         shares, spread = _true_shares(label, profile[:classes], gap[:classes], within[:classes, :classes])
-        gap, sample = expected - profile @ shares, Sample(rows, shares=shares, net_spread=spread)
+        centre, sample = profile @ shares, Sample(rows, shares=shares, net_spread=spread)
+
+    # The model is surer of authors that it learned from, which a held-out prediction never shows.
+    strangers = weight * ~np.isin(posts.author[others], posts.author[rows])
+    references = [expected, *([theirs @ strangers / strangers.sum()] if strangers.any() else [])]
     tolerance = np.maximum(_TRAIT_ERRORS * np.sqrt(noise.diagonal()), _TRAIT_DEVIATIONS * own.std(1))
-    return UNLIKE if (np.abs(gap) > tolerance)[traits].any() else sample
+    return sample if any((abs(mean - centre) <= tolerance)[traits].all() for mean in references) else UNLIKE
 
 
 def _features(posts: Posts, rows: np.ndarray) -> np.ndarray:

@@ -8,34 +8,38 @@ import pandas as pd
 from stance_core.store.database import Connection, frame, scalar
 from stance_core.vocabulary import STANCES, Target
 
+# A label's source: drawn at random, chosen by the model, picked by a person, or learned by a model that keeps
+# no held-out predictions. A positive source is the import that brought it.
+AUDIT, QUEUE, PICKED, LEARNED = 0, -1, -2, -3
+
 # A post's text without the "RT @name: " of a retweet.
 _SAID = "if(starts_with(text, 'RT @') AND contains(text, ': '), text[strpos(text, ': ') + 2:], text)"
 
 
-def numbers(db: Connection, target: Target, audit: int, picked: int, learned: int) -> pd.DataFrame:
-    """The target's dated posts, with hashes for ids, authors and texts and positions for stances (-1: none).
-
-    A label's `source` is the id of its import, or one of the three codes given. It is `learned` if the model
-    was trained on the label and keeps no held-out predictions.
-    """
+def numbers(db: Connection, target: Target) -> pd.DataFrame:
+    """The target's dated posts: ids, authors and texts as hashes, and stances as positions (-1 for none)."""
     return frame(
         db,
         f"""WITH sources AS (
                 SELECT post_id AS id, min(import_id) AS import_id,
                        min(coalesce(imported_at, labelled_at)) <= (
-                           SELECT trained_at FROM models WHERE target_id = $1 AND (card->>'cross_validates') = 'false'
+                           SELECT trained_at FROM models
+                           WHERE target_id = $1 AND (card->>'cross_validates') = 'false'
                        ) AS is_learned
                 FROM labels LEFT JOIN imports ON imports.id = import_id WHERE target_id = $1 GROUP BY 1)
             SELECT hash(id) AS key, created_at, if(author IS NULL, hash(id, 0), hash(author)) AS author,
                    hash(said) AS text, strlen(said)::INTEGER AS length, is_retweet,
                    coalesce(list_position($2, stance) - 1, -1)::TINYINT AS label,
-                   CASE WHEN is_learned THEN $5 WHEN origin = 'audit' THEN $3
-                        WHEN origin = 'file' THEN coalesce(import_id, $4) ELSE $4 END::INTEGER AS source,
+                   CASE WHEN is_learned THEN {LEARNED} WHEN origin = 'audit' THEN {AUDIT}
+                        WHEN origin = 'queue' THEN {QUEUE}
+                        WHEN origin = 'file' THEN coalesce(import_id, {PICKED}) ELSE {PICKED}
+                   END::INTEGER AS source,
                    coalesce(list_position($2, predicted) - 1, -1)::TINYINT AS predicted,
                    p_favor, p_against, p_none
             FROM (SELECT *, {_SAID} AS said FROM stances WHERE target_id = $1 AND created_at IS NOT NULL)
             LEFT JOIN sources USING (id)""",
-        *(target.id, list(STANCES), audit, picked, learned),
+        target.id,
+        list(STANCES),
     )
 
 
@@ -68,7 +72,8 @@ def by_file(db: Connection, names: Sequence[str] = ()) -> pd.DataFrame:
         db,
         """SELECT key, name AS value FROM imports JOIN (
                SELECT hash(post_id) AS key, min(import_id) AS id FROM import_posts
-               WHERE import_id IN (SELECT id FROM imports WHERE len($1::TEXT[]) = 0 OR list_contains($1, name))
+               WHERE len($1::TEXT[]) = 0
+                  OR import_id IN (SELECT id FROM imports WHERE list_contains($1, name))
                GROUP BY 1) USING (id)""",
         list(names),
     )
@@ -111,6 +116,12 @@ def said(db: Connection, keys: pd.Series) -> list[str]:
     db.register("wanted", pd.DataFrame({"key": keys}))
     query = f"SELECT DISTINCT {_SAID} AS text FROM posts WHERE hash(id) IN (FROM wanted) ORDER BY 1"
     return frame(db, query)["text"].tolist()
+
+
+def authors_among(db: Connection, names: Sequence[str]) -> set[str]:
+    query = """SELECT name FROM unnest(?::TEXT[]) t(name)
+               WHERE lower(ltrim(name, '@')) IN (SELECT lower(author) FROM posts)"""
+    return set(frame(db, query, list(names))["name"])
 
 
 def size(db: Connection, target: Target) -> int:

@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from stance_core.opinion.options import BY_FILE
+from stance_core.opinion.sample import ELSEWHERE, UNLIKE
 from stance_core.ui.context import cached, next_step
 from stance_core.ui.jobs import start_job
 from stance_core.ui.models.training import LARGE_RUN
@@ -25,9 +27,7 @@ def require_stances(workspace: Workspace, target: Target) -> None:
     if basis.unscored:
         with st.container(horizontal=True, vertical_alignment="center"):
             if basis.unscored == basis.posts:
-                st.info(
-                    f"None of the {basis.posts:,} posts of {name} is scored yet. A model needs no labels to start."
-                )
+                st.info(f"No post of {name} is scored yet. A model needs no labels to start.")
             else:
                 st.warning(f"Partial: {basis.unscored:,} of {basis.posts:,} posts are not scored yet.")
             _offer_scoring(workspace, target, basis.unscored)
@@ -54,7 +54,17 @@ def show_basis(workspace: Workspace, view: View) -> None:
     for number, (name, basis) in enumerate(bases.items()):
         # The page's top has already said how much of the first target is scored.
         cautions = [caution for caution in basis.cautions if number or not caution.startswith("Partial")]
-        st.caption(f"**{plain(name)}.** " * (len(bases) > 1) + plain(" ".join([basis.summary, *cautions])))
+        hint = f" Click a {view.options['period']} to read its posts." * (name == view.targets[-1])
+        st.caption(
+            f"**{plain(name)}.** " * (len(bases) > 1) + plain(" ".join([basis.summary, *cautions])) + hint
+        )
+    mixed = any(basis.set_aside.keys() & {ELSEWHERE, UNLIKE} for basis in bases.values())
+    apart = view.options["files"] or view.options.get("split") == BY_FILE
+    if mixed and not apart and len(cached(workspace.timeline_files, view.targets)) > 1:
+        st.info(
+            "This chart joins files that seem to be different collections. To see one alone, choose it under "
+            "**Posts from** in the sidebar, or split by file."
+        )
     if any(basis.labels_needed for basis in bases.values()):
         st.page_link(
             "pages/label.py", label="Label posts to get an interval", icon=":material/arrow_forward:"

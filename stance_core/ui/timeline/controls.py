@@ -29,7 +29,7 @@ class View:
 def choose_view(workspace: Workspace, target: Target) -> View:
     targets, chosen = _choose_posts(workspace, target)
     basis = cached(workspace.timeline_basis, target.name)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True):
         measure = st.segmented_control(
             "Measure",
             list(_MEASURES),

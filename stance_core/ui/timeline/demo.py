@@ -21,8 +21,8 @@ def offer_demo(workspace: Workspace) -> None:
     with demo:
         st.subheader("Try it", anchor=False)
         st.write(
-            "An invented study of New York's 2020 lockdown, with synthetic, model-written posts. It is computed "
-            "on this machine in a few seconds, with no download."
+            "An invented study of New York's 2020 lockdown, with synthetic, model-written posts. It is "
+            "computed on this machine in a few seconds, with no download."
         )
         if st.button("Load the demo", type="primary"):
             start_job(workspace, "Loading the demo", _VERB, recipe="lexical")
@@ -40,13 +40,13 @@ def offer_upgrade(workspace: Workspace, target: Target) -> None:
     card = cached(workspace.model_card, target.name)
     if not (cached(workspace.is_synthetic) and card and card["recipe"] == "lexical") or _loading(workspace):
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            "Scored with `lexical`, which reads words and networks and needs no download. `auto` is more accurate: "
-            "it downloads a language model (about 400 MB) and takes a few minutes."
-        )
-        if st.button("Upgrade to auto"):
-            start_job(workspace, "Upgrading the demo to auto", _VERB, recipe="auto")
+    note, action = st.columns([4, 1], vertical_alignment="center")
+    note.caption(
+        "Scored with `lexical`, which needs no download. `auto` is more accurate: it downloads a language "
+        "model (about 400 MB) and takes a few minutes."
+    )
+    if action.button("Upgrade to auto", width="stretch"):
+        start_job(workspace, "Upgrading the demo to auto", _VERB, recipe="auto")
 
 
 def _loading(workspace: Workspace) -> list[str]:

@@ -1,8 +1,6 @@
-"""The tabs beneath the chart. Only the open one is computed."""
+"""The tabs beneath the chart."""
 
-import streamlit as st
-
-from stance_core.ui.frame import friendly_errors
+from stance_core.ui.frame import show_tabs
 from stance_core.ui.timeline.controls import View
 from stance_core.ui.timeline.downloads import offer_downloads
 from stance_core.ui.timeline.events import edit_events, show_effects
@@ -11,13 +9,10 @@ from stance_core.workspace import Workspace
 
 
 def show_details(workspace: Workspace, view: View) -> None:
-    tabs = {
-        "Before and after": lambda: show_effects(workspace, view),
-        "Read posts": lambda: choose_day(workspace, view),
-        "Edit events": lambda: edit_events(workspace),
-        "Download": lambda: offer_downloads(workspace, view),
+    views = {
+        "Before and after": show_effects,
+        "Read posts": choose_day,
+        "Edit events": lambda workspace, view: edit_events(workspace),
+        "Download": offer_downloads,
     }
-    for tab, show in zip(st.tabs(list(tabs), on_change="rerun", key="details"), tabs.values(), strict=True):
-        if tab.open:
-            with tab, friendly_errors():
-                show()
+    show_tabs(views, workspace, view, key="details")

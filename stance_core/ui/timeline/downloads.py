@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from stance_core.ingest.spreadsheet import safe_csv
 from stance_core.ui.timeline.chart import KEY
 from stance_core.ui.timeline.controls import View
 from stance_core.workspace import Workspace
@@ -12,7 +11,8 @@ _SAVE_IMAGE = """<script>
 if (!window.savesTimeline) document.addEventListener("click", window.savesTimeline = event => {
     const format = ["svg", "png"].find(name => event.target.closest(`.st-key-save-${name} button`));
     const chart = document.querySelector(".st-key-CHART .js-plotly-plot");
-    if (format && chart) Plotly.downloadImage(chart, {format, filename: "timeline", scale: format == "png" ? 3 : 1});
+    const scale = format == "png" ? 3 : 1;
+    if (format && chart) Plotly.downloadImage(chart, {format, scale, filename: "timeline"});
 });
 </script>""".replace("CHART", KEY)
 
@@ -22,11 +22,11 @@ def offer_downloads(workspace: Workspace, view: View) -> None:
     files = {
         "Report": ("report.html", lambda: workspace.report_html(targets, **options)),
         "Timeline as CSV": ("timeline.csv", lambda: workspace.timeline_csv(targets, **options)),
-        "Events as CSV": ("events.csv", lambda: safe_csv(workspace.event_effects(targets, **options))),
+        "Events as CSV": ("events.csv", lambda: workspace.effects_csv(targets, **options)),
     }
     st.caption(
-        "All follow the choices above. The report is one HTML file with the figures, the model's quality, the "
-        "counts and a methods paragraph; it holds no post and names no author."
+        "All follow the choices above. The report is one HTML file with the figures, the model's quality, "
+        "the counts and a methods paragraph; it holds no post and names no author."
     )
     with st.container(horizontal=True):
         for label, (name, content) in files.items():

@@ -42,7 +42,7 @@ def show_posts(workspace: Workspace, view: View, date: dt.date, key: str) -> Non
     classes = workspace.target(target).classes
     for stance, column in zip(classes, st.columns(len(classes)), strict=True):
         own = posts[posts["stance"] == stance]
-        total = own["stance_posts"].max() if len(own) else 0
+        total = int(own["stance_posts"].max()) if len(own) else 0
         column.markdown(f"**:{_COLOURS[stance]}[{stance.title()}]** · {total:,} post{'s' * (total != 1)}")
         with column.container(height=420 if len(own) > 3 else "content", border=len(own) > 0, gap="xsmall"):
             for post in own.itertuples():
