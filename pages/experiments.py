@@ -1,11 +1,9 @@
-import streamlit as st
-
 from stance_core.ui.experiments.ablation import show_ablation
 from stance_core.ui.experiments.confusion import show_confusion, show_only_right
 from stance_core.ui.experiments.scores import show_scores, show_shots
 from stance_core.ui.experiments.setup import new_experiment
 from stance_core.ui.experiments.stored import choose_results, show_runs
-from stance_core.ui.frame import open_page
+from stance_core.ui.frame import open_page, show_tabs
 
 workspace = open_page(
     "Experiments",
@@ -21,9 +19,4 @@ views = {
     "Only one right": show_only_right,
     "Runs": show_runs,
 }
-for tab, show in zip(
-    st.tabs(list(views), key="experiment view", on_change="rerun"), views.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show(workspace, results)
+show_tabs(views, workspace, results, key="experiment view")

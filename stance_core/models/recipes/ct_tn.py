@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from stance_core.errors import InputError
-from stance_core.features.graph import METHODS
+from stance_core.features.graph import check_method
 from stance_core.features.source import Features
 from stance_core.models.channel import Learned
 from stance_core.models.recipes.roberta import Roberta
@@ -25,8 +25,7 @@ class CtTn(Roberta):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.network_schedule()
-        if self.graph not in METHODS:
-            raise InputError(f'The setting graph takes {" or ".join(METHODS)}; found "{self.graph}".')
+        check_method(self.graph)
         if unknown := set(self.channels[1:]) - set(NETWORK_CHANNELS):
             raise InputError(f'No network "{unknown.pop()}". Choose from: {", ".join(NETWORK_CHANNELS)}.')
 
