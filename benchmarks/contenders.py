@@ -106,8 +106,7 @@ def ours_collection(recipe: str, count: int, folder: Path, scratch: Path) -> Res
         LOCKDOWN, STANCES, corpora.covid(folder, "train")[LOCKDOWN].head(400), unlabelled=posts.tail(2000)
     )
     model = train(get_recipe(recipe), task, Features(CACHE)).model
-    if recipe != "lexical":
-        nli.reader(hub.locate(nli.DEFAULT_ENCODER))
+    model.predict(posts[count : count + 50], Features(scratch))  # Loads its encoder.
     batches = [posts[start : min(start + 5000, count)] for start in range(0, count, 5000)]
     return {
         "seconds": sum(timed(score, model, batch, Features(scratch))[1] for batch in batches),

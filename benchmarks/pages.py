@@ -63,7 +63,7 @@ def _tour(app: App) -> dict[str, float]:
 
 
 def _two_tours(make: Callable[[Path], Workspace]) -> list[dict[str, float]]:
-    """The first tour meets every page for the first time. Both follow a write, so no result is simply reused."""
+    """The first tour meets every page anew. Each tour writes a label, so no result is simply reused."""
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         app = App(launch_chromium(playwright), make(Path(scratch) / "study").path)
         try:

@@ -28,15 +28,21 @@ class Reading:
     """Hidden states, for a head to learn from."""
 
 
-def read(folder: Path, checkpoint: Checkpoint, topic: str, texts: Iterable[str]) -> Reading:
+def read(
+    folder: Path,
+    checkpoint: Checkpoint,
+    topic: str,
+    texts: Iterable[str],
+    asking: tuple[str, ...] = HYPOTHESES,
+) -> Reading:
     """From the cache in `folder`. The model is loaded only if some text is not there."""
-    hypotheses = [hypothesis.format(topic) for hypothesis in HYPOTHESES]
+    hypotheses = [hypothesis.format(topic) for hypothesis in asking]
     space = repr((checkpoint, hypotheses))
     vectors = cache.vectors(folder, space, texts, lambda new: reader(checkpoint).encode(new, hypotheses))
     return Reading(vectors[:, :2], vectors[:, 2:])
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def reader(checkpoint: Checkpoint) -> "Reader":
     from stance_core.features.reader import Reader
 

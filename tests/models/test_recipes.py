@@ -6,6 +6,7 @@ import pytest
 
 from stance_core.errors import InputError, NotReadyError, WorkspaceError
 from stance_core.evaluation.metrics import macro_f1
+from stance_core.features import nli
 from stance_core.features.source import Features
 from stance_core.models import storage
 from stance_core.models.model import train
@@ -139,14 +140,14 @@ def test_mistakes_are_named(posts, features):
         train(LEXICAL, Task("x", STANCES, posts), features, ["text", "replies"])
 
 
-def test_the_fast_student_follows_its_teacher_and_rarely_asks(posts, features):
-    task = Task("lockdown", STANCES, posts.head(100), unlabelled=written()[100:360])
-    settings = {"encoder": SMALL_NLI, "languages": "en", "doubt": 0.2}
-    trained = train(get_recipe("fast", settings), task, features, ["text"])
-    cascade, new = trained.model.channels["text"], written()[360:]
-    taught = cascade.teacher.predict(new, features)
-    answers = cascade.predict(new, features)
-    assert 0 < np.isclose(answers, taught).all(1).mean() < 0.5
-    assert (answers.argmax(1) == taught.argmax(1)).mean() > 0.5
-    assert f"{cascade.agreement:.0%} of 50 posts" in cascade.remark()
-    np.testing.assert_allclose(trained.held_out.probabilities.sum(1), 1)
+def test_the_fast_student_follows_its_teacher_and_encodes_only_the_doubtful(posts, features, monkeypatch):
+    task, new = Task("lockdown", STANCES, posts.head(100), unlabelled=written()[100:330]), written()[330:]
+    taught = train(AUTO, task, features, ["text"]).model.predict(new, features).stances
+    trained = train(get_recipe("fast", {"encoder": SMALL_NLI, "languages": "en"}), task, features, ["text"])
+
+    read, encoded = nli.read, []
+    monkeypatch.setattr(nli, "read", lambda *arguments: encoded.extend(arguments[3]) or read(*arguments))
+    assert (trained.model.predict(new, features).stances == taught).mean() > 0.55
+    assert 0.1 < len(encoded) / len(new) < 0.6
+    assert "of 50 posts" in trained.model.channels["text"].remark()
+    np.testing.assert_allclose(trained.held_out.probabilities.sum(1), 1, rtol=1e-5)

@@ -25,7 +25,7 @@ RECIPES = {
     ),
     "fast": (
         "fast.Fast",
-        "A quick student of auto, which asks auto only when in doubt. For millions of posts.",
+        "A student of auto that is ten times as quick and a little less accurate. For millions of posts.",
     ),
     "ct-tn": (
         "ct_tn.CtTn",

@@ -68,7 +68,7 @@ def scoring_panel(workspace: Workspace, target: Target, card: dict[str, Any]) ->
     if left := counts["posts"] - counts["scored"]:
         with st.container(border=True):
             st.write(
-                f"{left:,} posts are not scored yet. They go in random order, so the timeline is usable early."
+                f"{left:,} posts are not scored. They go in random order, so the timeline is usable early."
             )
             if st.button(f"Score {left:,} posts", type="primary"):
                 start_job(workspace, f"Scoring {target.name}", "predict", target=target.name)
