@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
     from stance_core.charts.report import Section
+    from stance_core.opinion.basis import Basis
 
 _PRIVATE = {"real_authors": False}
 SYNTHETIC = (
@@ -97,7 +98,7 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
             Section(
                 "Change points", [wording.readable_effects(changes) if len(changes) else "None was found."]
             ),
-            *(_quality(f"{about[name]}Model quality", card) for name, card in cards.items()),
+            *(_quality(f"{about[name]}Model quality", cards[name], bases[name]) for name in names),
             Section(
                 "Data", [pd.DataFrame([{"Target": name} | basis.counts for name, basis in bases.items()])]
             ),
@@ -111,9 +112,10 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
         )
 
 
-def _quality(heading: str, card: dict[str, Any] | None) -> "Section":
+def _quality(heading: str, card: dict[str, Any] | None, basis: "Basis") -> "Section":
     from stance_core.charts.confusion import confusion_chart
     from stance_core.charts.report import Section
+    from stance_core.opinion.wording import UNREPRESENTATIVE
 
     if not (card and card["quality"]):
         return Section(heading, ["Not measured." if card else "No model was used."])
@@ -122,12 +124,13 @@ def _quality(heading: str, card: dict[str, Any] | None) -> "Section":
         "The “{recipe}” recipe, cross-validated on {n:,} labels: macro-F1 {macro_f1:.2f} (90% interval "
         "{macro_f1_low:.2f} to {macro_f1_high:.2f}), accuracy {accuracy:.2f}."
     ).format(recipe=card["recipe"], **quality)
-    stale = " Labels or edges have changed since it was trained." * card["stale"]
+    summary += f" {UNREPRESENTATIVE}" * bool(basis.labels_needed)
+    summary += " Labels or edges have changed since it was trained." * card["stale"]
     per_class = (
         pd.DataFrame.from_dict(quality["per_class"], orient="index").round(2).reset_index(names="class")
     )
     matrix = confusion_chart(quality["confusion"], quality["classes"]).update_layout(width=420)
-    return Section(heading, [summary + stale, per_class, matrix])
+    return Section(heading, [summary, per_class, matrix])
 
 
 def _csv(table: pd.DataFrame) -> bytes:

@@ -34,7 +34,8 @@ class WatchVerbs(PredictionVerbs, DataVerbs):
             )
         # What was read is remembered, or a restart would bring back imports that were since removed.
         memory = f"watched {path} for {reading.get('target')}"
-        done, refused = json.loads(self.store.setting(memory) or "{}"), {}
+        done = json.loads(self.store.setting(memory) or "{}")
+        refused: dict[str, list[int]] = {}
         yield from self._score_new_posts()
         while True:
             before = _files(path)

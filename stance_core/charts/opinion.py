@@ -134,6 +134,7 @@ def _shade_gaps(
         label = {
             "text": "no posts" * (gap.size > (span[1] - span[0]) / 14),
             "font": {"color": _GREY, "size": 11},
+            "textposition": "bottom center",
         }
         shade = {"fillcolor": translucent(_GREY, 0.13), "line_width": 0, "layer": "below", "label": label}
         figure.add_shape(type="rect", x0=gap.start, x1=gap.end, y0=0, y1=1, yref="y domain", **shade)
@@ -158,6 +159,7 @@ def _lay_out(
             "anchor": "y2",
             "hoverformat": "%a %-d %b %Y",
             "showgrid": False,
+            "ticklabelstandoff": 5,
         },
         yaxis={
             "domain": [(_VOLUME_HEIGHT + 12) / plot, 1 - above / plot],

@@ -15,6 +15,7 @@ from scipy.special import ndtr
 
 from stance_core.opinion.estimate import Opinion, clustered, gather
 from stance_core.opinion.options import Options
+from stance_core.opinion.posts import totals
 from stance_core.opinion.series import as_dates, as_days, in_range
 
 FALSE_ALARMS = 0.1
@@ -54,9 +55,8 @@ def daily(opinion: Opinion, options: Options) -> dict[str, Days]:
     sets = gather(opinion, options, days=1)
     value = np.nan_to_num(opinion.belief.value)
     net, count = sets.weights @ value, np.bincount(sets.member, minlength=len(sets.day))
-    usual = np.bincount(sets.group, net * count, len(opinion.groups))
-    usual /= np.bincount(sets.group, count, len(opinion.groups)).clip(1)
-    residual = value - usual[posts.group]
+    score, size = totals(sets.group, np.stack([net * count, count]), len(opinion.groups))
+    residual = value - (score / size.clip(1))[posts.group]
     by_author = clustered(sets.weights, residual, posts.author)
     by_text = clustered(sets.weights, residual * (posts.copies > 1), posts.text)
     sampling = sparse.hstack([by_author, by_text], format="csr")

@@ -12,6 +12,7 @@ ASSOCIATION = (
     "A difference is an association with the date, not proof that the event caused it: other things happened "
     "too, and who posts may have changed."
 )
+UNREPRESENTATIVE = "Those labels are no adequate sample of the posts analysed, on which quality may be lower."
 
 
 def effects_caption(options: Options, corrected: bool) -> str:
@@ -52,6 +53,7 @@ def methods(target: str, basis: Basis, card: dict[str, Any] | None, options: Opt
         f"We analysed {basis.posts:,} dated posts about “{target}”, of which {basis.retweets:,} were "
         f"retweets and {basis.labelled:,} had a stance label. Days were cut in the time zone {time_zone}.",
         _model(card) if card and basis.guessed else "",
+        UNREPRESENTATIVE * bool(card and card["quality"] and basis.labels_needed),
         f"The {basis.unscored:,} posts not yet scored {waiting}." * bool(basis.unscored),
         f"The score of a {period} is its number of posts in favor minus its number against, counting labels "
         "where given and predictions elsewhere (Miao, Last and Litvak 2020). Net opinion is the share in "

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stance_core.opinion import sample
+from stance_core.opinion.effects import daily, event_effects
 from stance_core.opinion.estimate import Opinion
 from stance_core.opinion.options import Options
 from stance_core.opinion.posts import UNKNOWN, VALUE
@@ -151,3 +152,34 @@ def test_a_date_range_changes_no_value():
     table = sampled(simulate(WAVE))
     part = timeline(table, smooth=7, start="2020-03-10", end="2020-03-12")
     pd.testing.assert_frame_equal(part, timeline(table, smooth=7)[8:11].reset_index(drop=True))
+
+
+@given(st.data())
+def test_any_odd_study_gives_a_sound_timeline_and_sound_effects(data):
+    table = simulate(np.zeros(data.draw(st.sampled_from([1, 16]))), data.draw(st.sampled_from([1, 8, 150])))
+    oddities = {
+        "one stance": lambda t: t.assign(truth=0),
+        "one prediction": lambda t: t.assign(predicted=0, p_favor=1.0, p_against=0.0, p_none=0.0),
+        "one text": lambda t: t.assign(text=0, length=0),
+        "one author": lambda t: t.assign(author=0),
+        "only retweets": lambda t: t.assign(is_retweet=True),
+        "half scored": lambda t: t.assign(predicted=t["predicted"].where(t["key"] % 2 == 0, UNKNOWN)),
+        "a stray date": lambda t: t.assign(created_at=t["created_at"].mask(t["key"] == 0, "1969-07-20")),
+    }
+    for name in data.draw(st.lists(st.sampled_from(list(oddities)), max_size=3)):
+        table = oddities[name](table)
+    table = sampled(
+        table,
+        int(len(table) * data.draw(st.sampled_from([0, 0.5, 1]))),
+        source=data.draw(st.sampled_from([AUDIT, 1])),
+    )
+    options = Options(
+        voice=data.draw(st.sampled_from(["post", "author"])), retweets=data.draw(st.booleans()), smooth=3
+    )
+    opinion = Opinion.of(posts_of(table))
+    found = series(opinion, options).dropna(subset="posts")
+    assert found["net"].between(-1, 1).all()
+    assert not ((found["net_low"] > found["net"]) | (found["net_high"] < found["net"])).any()
+    event = pd.DataFrame({"date": [pd.Timestamp("2020-03-10")], "title": "x"})
+    effects = event_effects(daily(opinion, options), event, options).query("finding != 'too little data'")
+    assert effects.eval("change_low <= change <= change_high").all()

@@ -75,7 +75,8 @@ def test_an_event_is_edited_in_the_page(app, workspace):
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("glide-cell-2-0")).to_have_text("Curfew begins")
     app.settle().get_by_role("button", name="Save events").click()
-    expect(page.locator(".js-plotly-plot")).to_contain_text("Curfew begins")
+    expect(page.locator(".annotation-text", has_text="Curfew begins")).to_be_visible()
+    expect(page.locator(".js-plotly-plot")).to_have_count(1)
     assert workspace.events()["title"].tolist() == ["Curfew begins"]
 
 

@@ -65,7 +65,7 @@ def _choose_posts(workspace: Workspace, target: Target) -> tuple[list[str], dict
         known = cached(workspace.timeline_files, targets)
         files = st.multiselect("Posts from", known, placeholder="All files") if len(known) > 1 else []
         basis = cached(workspace.timeline_basis, target.name)
-        dates = st.date_input("Dates", (), basis.first_day, basis.last_day, format="YYYY-MM-DD")
+        dates = st.date_input("Dates", [], basis.first_day, basis.last_day, format="YYYY-MM-DD")
         retweets = st.toggle("Count retweets", True)
         by_author = st.toggle(
             "One voice per author", help="In net, an author's posts of one period share one vote."

@@ -52,4 +52,4 @@ def offer_upgrade(workspace: Workspace, target: Target) -> None:
 def _loading(workspace: Workspace) -> list[str]:
     """The recipes with which the demo is being loaded."""
     running = [job for job in workspace.jobs.all() if job.verb == _VERB and job.state == "running"]
-    return [job.arguments["recipe"] for job in running]
+    return [job.arguments.get("recipe", "lexical") for job in running]

@@ -1,5 +1,7 @@
 """The report, the chart as an image, and its data."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from stance_core.ui.timeline.chart import KEY
@@ -19,7 +21,7 @@ if (!window.savesTimeline) document.addEventListener("click", window.savesTimeli
 
 def offer_downloads(workspace: Workspace, view: View) -> None:
     targets, options = view.targets, view.options
-    files = {
+    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
         "Report": ("report.html", lambda: workspace.report_html(targets, **options)),
         "Timeline as CSV": ("timeline.csv", lambda: workspace.timeline_csv(targets, **options)),
         "Events as CSV": ("events.csv", lambda: workspace.effects_csv(targets, **options)),
