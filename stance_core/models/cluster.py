@@ -46,9 +46,15 @@ def score_on_ray(model: Model, shards: Path) -> Iterator[pd.DataFrame]:
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = False
     resources = ray.cluster_resources()
-    # Reading claims no core, since the scorers hold them all. Small blocks let results arrive steadily.
-    blocks = 4 * len(list(shards.iterdir()))
-    scored = ray.data.read_parquet(f"local://{shards}", num_cpus=0, override_num_blocks=blocks).map_batches(
+    files = sorted(map(str, shards.iterdir()))
+    posts = ray.data.from_items(files, override_num_blocks=len(files)).map_batches(
+        lambda batch: pd.read_parquet(batch["item"][0]),
+        batch_size=1,
+        compute=ray.data.TaskPoolStrategy(size=1),
+        num_cpus=0,  # The scorers hold every core.
+        label_selector={"ray.io/node-id": ray.get_runtime_context().get_node_id()},
+    )
+    scored = posts.map_batches(
         Scorer,
         fn_constructor_args=[model],
         batch_size=_BATCH,

@@ -15,7 +15,9 @@ from tests.support.studies import demo, written
 pytest.importorskip("ray")
 
 # Ray listens on every interface, so it runs in a network namespace that has only loopback.
-SEALED = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "-"]
+# Its own process namespace sees to it that no daemon outlives the test.
+NAMESPACES = ["--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
+SEALED = ["unshare", *NAMESPACES, "sh", "-c", 'ip link set lo up && exec "$@"', "-"]
 
 
 def test_two_nodes_give_one_machines_predictions_though_a_worker_is_killed(workspace, tmp_path):
@@ -40,7 +42,7 @@ def test_two_nodes_give_one_machines_predictions_though_a_worker_is_killed(works
             cwd=Path(__file__).parents[2],
             capture_output=True,
             text=True,
-            timeout=400,
+            timeout=240,
             check=False,
         )
     assert run.returncode == 0, run.stderr[-3000:]

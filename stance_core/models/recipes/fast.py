@@ -61,7 +61,7 @@ class Fast(Auto):
             held_out[out] = channel.predict(task.labelled[out], features)
         answers = [channel.predict(exam, features).argmax(1) for channel in (student, teacher.channel)]
         note = (
-            f"The student gives the same stance as `auto` on {np.equal(*answers).mean():.0%} of {size:,} posts "
-            "that it did not learn from."
+            f"The student gives the same stance as `auto` on {np.equal(*answers).mean():.0%} of {size:,} "
+            "posts that it did not learn from."
         )
         return Learned(replace(student, note=note), held_out)
