@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,6 @@ import pandas as pd
 
 from benchmarks import corpora
 from benchmarks.harness import CACHE
-from stance_core.features import language, words
 from stance_core.features.hub import Checkpoint
 from stance_core.features.nli import Reading
 from stance_core.features.source import Features
@@ -25,10 +24,6 @@ from stance_core.vocabulary import PROBABILITIES, STANCES
 
 FILE = 1  # the import that brings a draw's labels
 _POOL, _REFITS = 1500, 8
-
-# Every draw scores the same posts, which are a few more than the product remembers.
-words._columns = cache(words._columns.__wrapped__)
-language._detect = cache(language._detect.__wrapped__)
 
 
 class _Remembering(Features):

@@ -1,25 +1,20 @@
-"""The Network page: how soon it draws, whether it finds known camps, and how it scales."""
+"""The Network page: how soon it draws, and whether it finds known camps."""
 
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 import pandas as pd
 import psutil
 from playwright.sync_api import sync_playwright
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics import silhouette_score
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks import corpora
-from benchmarks.harness import Benchmark, timed
+from benchmarks.harness import Benchmark
 from stance_core import Workspace
-from stance_core.store import models
-from stance_core.vocabulary import STANCES
 from tests.support.browser import App, launch_chromium
-
-POSTS, EDGES, AUTHORS, SILENT, CAMPS = 1_000_000, 5_000_000, 200_000, 300_000, 6
 
 
 def drawing(bench: Benchmark) -> pd.DataFrame:
@@ -42,11 +37,6 @@ def camps(bench: Benchmark) -> pd.DataFrame:
         for name, (corpus, posts) in studies.items()
     ]
     return pd.DataFrame(rows)
-
-
-def scale(bench: Benchmark) -> pd.DataFrame:
-    """Each verb behind a control, on a million scored posts and five million edges."""
-    return pd.DataFrame(bench.once("scale", _scale).items(), columns=["step", "result"])
 
 
 def _draw(folder: Path) -> list[tuple[str, float, float]]:
@@ -91,64 +81,5 @@ def _part(posts: pd.DataFrame, edges: pd.DataFrame) -> dict[str, float]:
     }
 
 
-def _scale() -> dict[str, float]:
-    with TemporaryDirectory() as scratch:
-        workspace = _invent(Path(scratch))
-        steps = {"preparing, once (s)": timed(workspace.prepare_network)[1]}
-        found = workspace.communities()
-        planted = found["author"].str.removeprefix("u").astype(int) % CAMPS
-        steps["planted camps recovered (adjusted Rand)"] = adjusted_rand_score(planted, found["community"])
-        verbs = {
-            "graph, after a write": lambda: workspace.network_html("all", "stance", "it"),
-            "graph, another relation": lambda: workspace.network_html("likes", "stance", "it"),
-            "graph, another colouring": lambda: workspace.network_html("all", "support"),
-            "communities tab": lambda: workspace.community_profiles("it"),
-            "ties and stance": lambda: workspace.homophily("it"),
-            "map": lambda: workspace.author_map("all", "stance", "it"),
-            "look up an account": lambda: workspace.account("@U7", "it"),
-            "communities()": workspace.communities,
-        }
-        workspace.set_time_zone("UTC")
-        return steps | {f"{name} (s)": timed(verb)[1] for name, verb in verbs.items()}
-
-
-def _invent(folder: Path) -> Workspace:
-    """Account n is in camp n modulo `CAMPS`. Popularity is skewed, and a quarter of ties ignore the camps."""
-    rng, workspace = np.random.default_rng(0), Workspace(folder)
-
-    def named(prefix: str, numbers: np.ndarray) -> pd.Series:
-        return prefix + pd.Series(numbers).astype("str")
-
-    authors, words = rng.integers(AUTHORS, size=POSTS), rng.zipf(1.3, (3, POSTS)) % 20_000
-    text = (
-        named("camp", authors % CAMPS)
-        + named(" w", words[0])
-        + named(" w", words[1])
-        + named(" #w", words[2])
-    )
-    posts = pd.DataFrame({"id": named("p", np.arange(POSTS)), "author": named("u", authors), "text": text})
-    workspace.import_posts(
-        posts.assign(text=text + " and a few more words to give it a usual length" * 3), target="it"
-    )
-
-    sources = rng.integers(AUTHORS, size=EDGES)
-    targets = (rng.random(EDGES) ** 4 * (AUTHORS + SILENT)).astype(int)
-    targets += np.where(rng.random(EDGES) < 0.75, sources % CAMPS - targets % CAMPS, 0)
-    relations = pd.Series(["follows", "likes", "retweets"]).take(rng.choice(3, EDGES, p=[0.6, 0.2, 0.2]))
-    edges = {"source": named("u", sources), "target": named("u", targets), "relation": relations.array}
-    workspace.import_edges(pd.DataFrame(edges))
-
-    said = np.where(rng.random(POSTS) < 0.6, authors % 2, rng.integers(3, size=POSTS))
-    sure = np.eye(3)[said]
-    parts = pd.Series([f'{{"text":{row}}}' for row in np.eye(3).tolist()]).take(said).array
-    scored = posts[["id"]].assign(predicted=np.array(STANCES)[said], parts=parts)
-    scored[[f"p_{stance}" for stance in STANCES]] = sure
-    target_id = workspace.target("it").id
-    with workspace.store.write() as db:
-        models.make_current(db, target_id, "invented", [], {})
-        models.add_predictions(db, target_id, "invented", scored)
-    return workspace
-
-
 if __name__ == "__main__":
-    Benchmark("network", __doc__).run(drawing, camps, scale)
+    Benchmark("network", __doc__).run(drawing, camps)

@@ -1,10 +1,7 @@
 """How close net opinion comes to the truth, how often intervals and event tests are right, and how fast."""
 
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -12,20 +9,18 @@ from scipy.stats import ttest_ind
 
 from benchmarks import draws
 from benchmarks.draws import Draw
-from benchmarks.harness import Benchmark, timed
+from benchmarks.harness import Benchmark
 from benchmarks.quantifiers import quantifiers
-from stance_core import Workspace
 from stance_core.opinion.effects import change_points, daily, event_effects
 from stance_core.opinion.estimate import Opinion, period_start
 from stance_core.opinion.options import PERIODS, Options
 from stance_core.opinion.posts import UNKNOWN, VALUE, Posts
 from stance_core.opinion.series import as_dates, series
-from stance_core.store import targets
 
 # The estimator's constants were chosen on seeds from 1000 up.
 SEEDS = range(20)
 FEWEST_POSTS = 20  # in a period that is judged
-SHUFFLES, SHIFT, POSTS = 10, 0.2, 1_000_000
+SHUFFLES, SHIFT = 10, 0.2
 
 
 def random_labels(bench: Benchmark) -> pd.DataFrame:
@@ -157,60 +152,5 @@ def _plant(posts: Posts, truth: np.ndarray, date: int, random: np.random.Generat
     return posts[kept]
 
 
-def speed(bench: Benchmark) -> pd.DataFrame:
-    with TemporaryDirectory() as folder:
-        workspace = _large_workspace(folder)
-        workspace.timeline_chart("small")  # loads the libraries
-        steps = {
-            "first timeline, reading the posts": partial(workspace.timeline, "large"),
-            "first chart, with 23 events and change points": partial(workspace.timeline_chart, "large"),
-            "smoothed over 7 days": partial(workspace.timeline_chart, "large", smooth=7),
-            "by week": partial(workspace.timeline_chart, "large", period="week"),
-            "one voice per author": partial(workspace.timeline_chart, "large", voice="author"),
-            "without retweets": partial(workspace.timeline_chart, "large", retweets=False),
-            "split by a column": partial(workspace.timeline_chart, "large", split="region"),
-            "event effects": partial(workspace.event_effects, "large"),
-            "a day's posts": partial(workspace.posts_on, "large", "2020-04-01"),
-            "a day's words": partial(workspace.words_on, "large", "2020-04-01"),
-        }
-        rows = []
-        for name, step in steps.items():
-            began = time.process_time()
-            rows.append({"step": name, "seconds": timed(step)[1], "CPU seconds": time.process_time() - began})
-    return pd.DataFrame(rows)
-
-
-def _large_workspace(folder: str) -> Workspace:
-    """`POSTS` invented posts over 180 days, 40% of them retweets, all scored, and 1,000 audited."""
-    workspace = Workspace(folder)
-    workspace.set_events(
-        pd.DataFrame({"date": pd.date_range("2020-03-08", periods=23, freq="7D"), "title": "Event"})
-    )
-    with workspace.store.write() as db:
-        large, small = (targets.create(db, name).id for name in ("large", "small"))
-        db.execute(
-            f"""CREATE TEMP TABLE made AS
-                SELECT (1e18::BIGINT + n)::TEXT AS id, n, n % 5 < 2 AS is_retweet,
-                       if(is_retweet, hash(n) % 50000, n) AS said, (hash(said) % 1000) / 1000 AS lean
-                FROM range({POSTS}) t(n);
-                INSERT INTO posts
-                SELECT id, 'u' || hash(n, 1) % 200000, TIMESTAMP '2020-03-01' + to_seconds(n * 15.5),
-                       if(is_retweet, 'RT @someone: ', '') || repeat('word' || said % 5000 || ' ', 12)
-                           || md5(said::TEXT),
-                       'en', is_retweet, json_object('region', 'region ' || hash(n, 2) % 5) FROM made;
-                INSERT INTO target_posts SELECT {large}, id FROM made
-                UNION ALL SELECT {small}, id FROM made WHERE n < 9;
-                INSERT INTO predictions
-                SELECT target_id, id, if(lean > 0.5, 'favor', 'against'),
-                       0.8 * lean, 0.8 - 0.8 * lean, 0.2, NULL
-                FROM made JOIN target_posts ON id = post_id;
-                INSERT INTO labels (target_id, post_id, stance, coder, origin)
-                SELECT {large}, id, CASE WHEN hash(n, 3) % 5 = 0 THEN 'none'
-                                         WHEN hash(n, 4) % 1000 < 1000 * lean THEN 'favor' ELSE 'against' END,
-                       'benchmark', 'audit' FROM made WHERE n % 1000 = 4"""
-        )
-    return workspace
-
-
 if __name__ == "__main__":
-    Benchmark("opinion", __doc__).run(random_labels, second_corpus, chosen_labels, events, speed)
+    Benchmark("opinion", __doc__).run(random_labels, second_corpus, chosen_labels, events)

@@ -9,12 +9,14 @@ from stance_core.api.labels import LabelVerbs
 from stance_core.api.models import ModelVerbs
 from stance_core.api.network import NetworkVerbs
 from stance_core.api.predictions import PredictionVerbs
-from stance_core.api.timeline import TimelineVerbs
+from stance_core.api.report import ReportVerbs
+from stance_core.api.watch import WatchVerbs
 
 
 class Workspace(
     HousekeepingVerbs,
-    TimelineVerbs,
+    ReportVerbs,
+    WatchVerbs,
     NetworkVerbs,
     ExperimentVerbs,
     DistillationVerbs,

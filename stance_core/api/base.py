@@ -11,9 +11,11 @@ from stance_core.store import targets
 from stance_core.store.database import Store, set_setting
 from stance_core.vocabulary import Target
 
+PathLike = str | os.PathLike[str]
+
 
 class Base:
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, path: PathLike | None = None) -> None:
         """Open the workspace in the folder `path`, creating it if need be."""
         self.path = Path(path or default_workspace()).expanduser().resolve()
         self.store = Store(self.path)

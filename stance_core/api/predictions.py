@@ -15,6 +15,7 @@ from stance_core.store import models, posts
 from stance_core.store.scratch import scratch
 from stance_core.vocabulary import STANCES
 
+SCORING = "Scoring posts"
 ENGINES = ("local", "ray")
 _USEFUL_CORES = 8
 ORDERS = {
@@ -40,7 +41,7 @@ class PredictionVerbs(ModelVerbs):
             shards = folder / "shards"
             with self.store.read() as db:
                 posts.write_unscored(db, about, shards)
-            progress.report("Scoring posts", done, total)
+            progress.report(SCORING, done, total)
             batches = (
                 cluster.score_on_ray(model, shards)
                 if engine == "ray"
@@ -50,7 +51,7 @@ class PredictionVerbs(ModelVerbs):
                 with self.store.write() as db:
                     models.add_predictions(db, about.id, model_id, rows)
                 done += len(rows)
-                progress.report("Scoring posts", done, total)
+                progress.report(SCORING, done, total)
         return done
 
     def train_and_predict(self, target: str, **options: Any) -> dict[str, Any]:

@@ -9,6 +9,8 @@ from stance_core.charts.style import literal, translucent
 
 KIND_COLOURS = {"restriction": "#A8344B", "easing": "#1B7F5C"}
 _OTHER = "#667085"
+# Red and green look alike to some readers, so this kind has a shape of its own.
+_SQUARE = "easing"
 _FLAG, _KEY_LINE = 20, 16  # pixels
 # Flags are spaced, and titles wrapped, for the narrowest chart that a page draws.
 _FLAGS_ACROSS, _MOST_ROWS, _TITLE_WIDTH, _MOST_IN_KEY = 36, 6, 66, 60
@@ -32,14 +34,14 @@ def mark_events(figure: go.Figure, events: pd.DataFrame, span: tuple[pd.Timestam
         mode="markers+text",
         text=events.index.astype("str"),
         textfont={"color": "white", "size": 10},
-        marker={"size": _FLAG - 2, "color": colours, "opacity": 1},
+        marker={"size": _FLAG - 2, "color": colours, "opacity": 1, "symbol": events["kind"].map(_symbol)},
         unselected={"marker": {"opacity": 1}, "textfont": {"color": "white"}},
         hovertext=[_wrapped(f"{event.title} ({event.kind})", lines=4) for event in events.itertuples()],
         hovertemplate="%{hovertext}<extra></extra>",
     )
     figure.add_traces([trace.update(yaxis="y3", showlegend=False) for trace in (stems, flags)])
     for kind in [kind for kind in KIND_COLOURS if kind in set(events["kind"])]:
-        marker = {"size": 10, "color": KIND_COLOURS[kind]}
+        marker = {"size": 10, "color": KIND_COLOURS[kind], "symbol": _symbol(kind)}
         figure.add_scatter(x=[None], y=[None], name=kind, mode="markers", marker=marker, yaxis="y3")
     line = {"color": translucent(_OTHER, 0.45), "width": 1, "dash": "dot"}
     figure.layout.shapes += tuple(
@@ -59,6 +61,10 @@ def mark_events(figure: go.Figure, events: pd.DataFrame, span: tuple[pd.Timestam
     return _FLAG * (max(rows) + 1), _add_key(figure, events, colours) if len(events) <= _MOST_IN_KEY else 0
 
 
+def _symbol(kind: str) -> str:
+    return "square" if kind == _SQUARE else "circle"
+
+
 def _stagger(dates: pd.Series, room: pd.Timedelta) -> list[int]:
     """For each date the lowest row with room for it, else the row that has been free the longest."""
     latest, rows = [dates.iloc[0] - room] * _MOST_ROWS, []
@@ -72,7 +78,7 @@ def _stagger(dates: pd.Series, room: pd.Timedelta) -> list[int]:
 def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str]) -> int:
     month = "%b" if events["date"].dt.year.nunique() == 1 else "%b %Y"
     entries = [
-        f'<span style="color:{colour}">●</span> <b>{event.Index}.</b> '
+        f'<span style="color:{colour}">{"■" if event.kind == _SQUARE else "●"}</span> <b>{event.Index}.</b> '
         + _wrapped(f"{event.title} ({event.date.day}\u00a0{event.date:{month}})", lines=2).replace(
             "<br>", "<br>" + "\u2007" * 5
         )

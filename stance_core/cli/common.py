@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stance_core import progress
+from stance_core.cli.overview import Overview
 from stance_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from stance_core.workspace import Workspace
 
 app = typer.Typer(
+    cls=Overview,
     help="Stance from text and networks, and daily opinion against a policy timeline.",
     no_args_is_help=True,
     add_completion=False,
@@ -55,9 +57,9 @@ def comma_list(text: str | None) -> list[str] | None:
     return None if text is None else [item.strip() for item in text.split(",") if item.strip()]
 
 
-def key_values(pairs: list[str] | None) -> dict[str, str]:
+def key_values(pairs: list[str] | None, expected: str = "KEY=VALUE") -> dict[str, str]:
     if wrong := [pair for pair in pairs or () if "=" not in pair]:
-        raise InputError(f'Expected KEY=VALUE; found "{wrong[0]}".')
+        raise InputError(f'Expected {expected}; found "{wrong[0]}".')
     return dict(pair.split("=", 1) for pair in pairs or ())
 
 

@@ -27,7 +27,7 @@ def written_in(texts: Iterable[str], languages: Sequence[str]) -> np.ndarray:
     return np.isin(detect(texts), languages)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=16_384)
 def _detect(text: str) -> str:
     prose = _NOT_PROSE.sub("", core(text)).lower()
     if len(_ENGLISH.intersection(prose.split())) >= 3:

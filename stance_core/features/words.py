@@ -29,7 +29,7 @@ def column_of(word: str) -> int:
     return _hash(f"\0{word}")
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=16_384)
 def _columns(text: str) -> np.ndarray:
     words = _TOKEN.findall(without_urls(text).lower().replace("’", "'"))
     columns = {column_of(f"{a} {b}") for a, b in pairwise(words)}.union(*map(_word_columns, words))

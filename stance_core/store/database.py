@@ -16,6 +16,8 @@ Connection = duckdb.DuckDBPyConnection
 
 FORMAT = 1
 FILE_NAME = "workspace.duckdb"
+# A workspace deletes every folder in these that it does not need.
+_SWEPT = ("models", "scratch", "uploads")
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
 
 
@@ -68,6 +70,12 @@ class Store:
         with self.locked():
             if self.file.exists():
                 return
+            for name in _SWEPT:
+                if any(map(Path.is_dir, (self.folder / name).glob("*"))):
+                    raise WorkspaceError(
+                        f'{self.folder} already has a folder "{name}", which a new workspace would empty. '
+                        "It was left untouched. Choose another folder."
+                    )
             draft = self.folder / "new.duckdb"
             for leftover in self.folder.glob(f"{draft.name}*"):
                 leftover.unlink()
@@ -103,6 +111,16 @@ def scalar(db: Connection, sql: str, *parameters: object) -> Any:
     """The first value of the first row, or `None` if there is no row."""
     rows = db.execute(sql, parameters).fetchall()  # A result left half read would block the connection.
     return rows[0][0] if rows else None
+
+
+def tables_with(db: Connection, column: str) -> list[str]:
+    """The stored tables that have this column."""
+    found = db.execute(
+        """SELECT table_name FROM duckdb_columns() SEMI JOIN (FROM duckdb_tables() WHERE NOT temporary)
+           USING (table_oid) WHERE column_name = ?""",
+        [column],
+    )
+    return [table for (table,) in found.fetchall()]
 
 
 def set_setting(db: Connection, key: str, value: str) -> None:

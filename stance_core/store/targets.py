@@ -5,7 +5,7 @@ import re
 from dataclasses import astuple, replace
 
 from stance_core.errors import InputError
-from stance_core.store.database import Connection, scalar
+from stance_core.store.database import Connection, scalar, tables_with
 from stance_core.vocabulary import Target
 
 MAX_NAME = 200
@@ -58,11 +58,7 @@ def update(db: Connection, target: Target) -> None:
 def delete(db: Connection, target: Target) -> None:
     """Remove a target with its labels and model. Posts imported under it stay, under no target."""
     db.execute("UPDATE import_posts SET target_id = NULL WHERE target_id = ?", [target.id])
-    owned = db.execute(
-        """SELECT table_name FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (table_oid)
-           WHERE column_name = 'target_id'"""
-    ).fetchall()
-    for (table,) in owned:
+    for table in tables_with(db, "target_id"):
         db.execute(f"DELETE FROM {table} WHERE target_id = ?", [target.id])
     db.execute("DELETE FROM targets WHERE id = ?", [target.id])
     refresh_posts(db)

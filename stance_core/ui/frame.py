@@ -20,6 +20,7 @@ def open_page(title: str, purpose: str) -> Workspace:
         # A server whose first visitor asks for a page by its address runs that page without `app.py`.
         PagesManager.uses_pages_directory = False
         st.rerun()
+    st.html("<style>.stMainBlockContainer { padding-top: 2.5rem }</style>")
     st.title(title, anchor=False)
     st.caption(purpose)
     workspace = current_workspace()

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from stance_core.api.predictions import SCORING
 from stance_core.jobs.board import Job
 from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
@@ -14,13 +15,13 @@ def start_job(workspace: Workspace, title: str, verb: str, **arguments: object) 
 
 
 def show_jobs(workspace: Workspace) -> None:
-    """Follow running jobs, and redraw the whole page when one of them ends."""
-    running = {job.id for job in _titled_jobs(workspace) if job.state == "running"}
+    """Follow running jobs, and redraw the whole page when one of them ends, or has a model and starts scoring."""
+    running = _milestones(_titled_jobs(workspace))
 
     @st.fragment(run_every=0.5 if running else None)
     def panel() -> None:
         jobs = _titled_jobs(workspace)
-        if running != {job.id for job in jobs if job.state == "running"}:
+        if running != _milestones(jobs):
             st.rerun()
         for job in jobs:
             if job.state == "done":
@@ -30,6 +31,18 @@ def show_jobs(workspace: Workspace) -> None:
                 _show_job(workspace, job)
 
     panel()
+
+
+def is_scoring(workspace: Workspace, target: str) -> bool:
+    return any(_scores(job) and job.arguments.get("target") == target for job in workspace.jobs.all())
+
+
+def _scores(job: Job) -> bool:
+    return job.state == "running" and job.message.startswith(SCORING)
+
+
+def _milestones(jobs: list[Job]) -> dict[str, bool]:
+    return {job.id: _scores(job) for job in jobs if job.state == "running"}
 
 
 def _titled_jobs(workspace: Workspace) -> list[Job]:

@@ -7,7 +7,7 @@ import streamlit as st
 from stance_core.models.recipes import RECIPES, get_recipe
 from stance_core.progress import duration
 from stance_core.ui.context import cached
-from stance_core.ui.jobs import start_job
+from stance_core.ui.jobs import is_scoring, start_job
 from stance_core.ui.settings import changed_settings
 from stance_core.ui.text import plain
 from stance_core.vocabulary import Target
@@ -65,7 +65,7 @@ def scoring_panel(workspace: Workspace, target: Target, card: dict[str, Any]) ->
     for remark in card["remarks"]:
         st.caption(remark)
     counts = cached(workspace.counts, target.name)
-    if left := counts["posts"] - counts["scored"]:
+    if (left := counts["posts"] - counts["scored"]) and not is_scoring(workspace, target.name):
         with st.container(border=True):
             st.write(
                 f"{left:,} posts are not scored. They go in random order, so the timeline is usable early."
