@@ -5,14 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from stance_core.api.base import Base
+from stance_core.api.base import Base, PathLike
 from stance_core.errors import InputError
 from stance_core.locations import default_workspace
 from stance_core.store import deletion, exports, folder, models, uploads
 from stance_core.store.database import Connection
 from stance_core.store.deletion import Removal
-
-PathLike = str | os.PathLike[str]
 
 
 class HousekeepingVerbs(Base):
@@ -31,7 +29,7 @@ class HousekeepingVerbs(Base):
         """Erase an import and what was derived from it. Posts that another import also holds stay."""
         return self._erase(lambda db: deletion.remove_import(db, int(import_id)))
 
-    def delete_author(self, author: str) -> Removal:
+    def remove_author(self, author: str) -> Removal:
         """Erase an author's posts, retweets of them, their edges, and what was derived from any of these."""
         return self._erase(lambda db: deletion.remove_author(db, author))
 

@@ -1,12 +1,12 @@
 """Who is tied to whom: communities, drawings, and how ties follow stance."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from stance_core.api.base import PathLike
 from stance_core.api.models import ModelVerbs
 from stance_core.errors import InputError, NotReadyError
 from stance_core.network.drawing import Drawing
@@ -120,9 +120,7 @@ class NetworkVerbs(ModelVerbs):
             posts=posts,
         )
 
-    def export_graph(
-        self, out: str | os.PathLike[str], relation: str = ALL_RELATIONS, real_authors: bool = False
-    ) -> int:
+    def export_graph(self, out: PathLike, relation: str = ALL_RELATIONS, real_authors: bool = False) -> int:
         """Write every edge, and each account's community and stances, to a .gexf or .graphml file.
 
         Returns the number of edges. Accounts have the pseudonyms of `export_posts` unless `real_authors`.

@@ -12,7 +12,7 @@ from stance_core.errors import InputError, NotReadyError
 from stance_core.opinion.groups import MISSING, OTHERS, number_groups
 from stance_core.opinion.options import BY_COMMUNITY, BY_FILE, Options
 from stance_core.opinion.posts import UNKNOWN, Posts
-from stance_core.store import timeline
+from stance_core.store import extras, timeline
 from stance_core.store.pseudonyms import pseudonyms
 from stance_core.vocabulary import Target
 
@@ -35,7 +35,7 @@ class OpinionVerbs(NetworkVerbs):
         """What posts can be split by: their file, their author's community, or an imported column."""
         networked = [BY_COMMUNITY] if self.relations() else []
         with self.store.read() as db:
-            return list(dict.fromkeys([BY_FILE, *networked, *timeline.columns(db)]))
+            return list(dict.fromkeys([BY_FILE, *networked, *extras.columns(db)]))
 
     def timeline_groups(self, target: Targets, **options: Any) -> list[str]:
         """The values of `split` that the target's posts have: at most 200, the most common first."""

@@ -2,19 +2,20 @@
 
 import codecs
 import datetime as dt
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from stance_core.api.base import PathLike
 from stance_core.api.events import EventVerbs
 from stance_core.api.opinions import Targets
 from stance_core.api.series import SeriesVerbs
 from stance_core.errors import InputError, NotReadyError
 from stance_core.ingest.spreadsheet import safe_csv
 from stance_core.opinion.options import Options
+from stance_core.store.atomic import replacing
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -58,15 +59,13 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
         table = self.change_points if changes else self.event_effects
         return _csv(table(target, **_PRIVATE | options))
 
-    def export_timeline(self, target: Targets, out: str | os.PathLike[str], **options: Any) -> Path:
+    def export_timeline(self, target: Targets, out: PathLike, **options: Any) -> Path:
         return _write(out, ".csv", lambda: self.timeline_csv(target, **options))
 
-    def export_effects(
-        self, target: Targets, out: str | os.PathLike[str], changes: bool = False, **options: Any
-    ) -> Path:
+    def export_effects(self, target: Targets, out: PathLike, changes: bool = False, **options: Any) -> Path:
         return _write(out, ".csv", lambda: self.effects_csv(target, changes, **options))
 
-    def report(self, target: Targets, out: str | os.PathLike[str], **options: Any) -> Path:
+    def report(self, target: Targets, out: PathLike, **options: Any) -> Path:
         """Write `report_html` to a file."""
         return _write(out, ".html", lambda: self.report_html(target, **options).encode())
 
@@ -140,9 +139,10 @@ def _csv(table: pd.DataFrame) -> bytes:
     return unmarked if unmarked.isascii() else marked
 
 
-def _write(out: str | os.PathLike[str], suffix: str, content: Callable[[], bytes]) -> Path:
+def _write(out: PathLike, suffix: str, content: Callable[[], bytes]) -> Path:
     path = Path(out).expanduser()
     if path.suffix.lower() != suffix:
         raise InputError(f"{path.name}: end the name with {suffix}.")
-    path.write_bytes(content())
+    with replacing(path) as draft:
+        draft.write_bytes(content())
     return path

@@ -7,6 +7,7 @@ import pandas as pd
 
 from stance_core.api.opinions import OpinionVerbs, Targets, without_lone_series
 from stance_core.opinion.options import PERIODS, Options, as_date
+from stance_core.opinion.posts import UNKNOWN
 from stance_core.store import timeline
 
 if TYPE_CHECKING:
@@ -24,11 +25,17 @@ class SeriesVerbs(OpinionVerbs):
         A post counts as its label, else its prediction, and `score` is favor minus against. `net` estimates
         the true (favor - against) / posts, with a 90% interval if the labels allow one. A period with no
         posts has only its date. With several targets or a split, a first column `series` names each.
+        While some posts have neither label nor prediction, the timeline is partial, and a last column
+        `scored_share` gives the share of the target's dated posts that it rests on.
         """
         from stance_core.opinion.series import series
 
         chosen = Options(**options)
-        tables = [series(opinion, chosen) for opinion in self._opinions(target, chosen)]
+        opinions = self._opinions(target, chosen)
+        tables = [series(opinion, chosen) for opinion in opinions]
+        shares = [(opinion.posts.stance != UNKNOWN).mean() for opinion in opinions]
+        if min(shares) < 1:
+            tables = [table.assign(scored_share=share) for table, share in zip(tables, shares, strict=True)]
         return without_lone_series(pd.concat(tables, ignore_index=True), target, chosen)
 
     def timeline_basis(self, target: str, **options: Any) -> "Basis":

@@ -1,12 +1,12 @@
 """Keeping a study current as files arrive in a folder."""
 
 import json
-import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from stance_core.api.base import PathLike
 from stance_core.api.data import DataVerbs
 from stance_core.api.predictions import PredictionVerbs
 from stance_core.errors import InputError, explain
@@ -17,7 +17,7 @@ _UNFINISHED = (".part", ".partial", ".tmp", ".crdownload", ".download", ".swp", 
 
 class WatchVerbs(PredictionVerbs, DataVerbs):
     def watch(
-        self, folder: str | os.PathLike[str], every: float = 2.0, once: bool = False, **reading: Any
+        self, folder: PathLike, every: float = 2.0, once: bool = False, **reading: Any
     ) -> Iterator[str]:
         """Import each file of posts that is or arrives in `folder`, and score only the new posts.
 

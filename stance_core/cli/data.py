@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stance_core.cli.common import JsonOption, WorkspaceOption, app, open_workspace, print_table
-from stance_core.errors import InputError
+from stance_core.cli.common import JsonOption, WorkspaceOption, app, key_values, open_workspace, print_table
 
 if TYPE_CHECKING:
     from stance_core.ingest.report import ImportReport
@@ -62,12 +61,12 @@ def import_posts(
     as_json: JsonOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Import posts, with their labels and the retweets, quotes, replies and mentions in them."""
+    """Import posts with their labels. Their retweets, quotes, replies and mentions become edges."""
     reports = open_workspace(workspace).import_posts(
         *files,
         target=target,
-        columns=_pairs(column),
-        stances=_pairs(stance),
+        columns=pairs(column),
+        stances=pairs(stance),
         day_first=day_first,
         time_zone=time_zone,
         encoding=encoding,
@@ -88,9 +87,9 @@ def import_edges(
     as_json: JsonOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Import edges: the source follows (or likes, retweets, ...) the target."""
+    """Import edges between accounts. The source follows (or likes, retweets, ...) the target."""
     reports = open_workspace(workspace).import_edges(
-        *files, relation=relation, columns=_pairs(column), encoding=encoding, no_header=no_header
+        *files, relation=relation, columns=pairs(column), encoding=encoding, no_header=no_header
     )
     _print(reports, as_json)
 
@@ -107,7 +106,7 @@ def import_events(
 ) -> None:
     """Import policy events: date, title, kind."""
     reports = open_workspace(workspace).import_events(
-        *files, columns=_pairs(column), day_first=day_first, encoding=encoding, no_header=no_header
+        *files, columns=pairs(column), day_first=day_first, encoding=encoding, no_header=no_header
     )
     _print(reports, as_json)
 
@@ -124,12 +123,12 @@ def import_labels(
     as_json: JsonOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Import labels for posts already in the workspace: id, target, stance, coder."""
+    """Import labels for posts already in the workspace. Columns: id, target, stance, coder."""
     reports = open_workspace(workspace).import_labels(
         *files,
         target=target,
-        columns=_pairs(column),
-        stances=_pairs(stance),
+        columns=pairs(column),
+        stances=pairs(stance),
         day_first=day_first,
         encoding=encoding,
         no_header=no_header,
@@ -145,9 +144,9 @@ def import_authors(
     as_json: JsonOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Import what is known about authors, such as their party, to split the timeline by."""
+    """Import what is known about authors, such as their party. The timeline can be split by it."""
     _print(
-        open_workspace(workspace).import_authors(*files, columns=_pairs(column), encoding=encoding), as_json
+        open_workspace(workspace).import_authors(*files, columns=pairs(column), encoding=encoding), as_json
     )
 
 
@@ -233,12 +232,10 @@ def remove_target(name: str, workspace: WorkspaceOption = None) -> None:
     print_table(opened.target_table())
 
 
-def _pairs(options: list[str] | None) -> dict[str, str]:
-    if wrong := [option for option in options or () if "=" not in option]:
-        raise InputError(f'"{wrong[0]}" needs an equals sign, as in --column text=msg or --stance 0=against.')
-    return {
-        name.strip().lower(): value for name, _, value in (option.partition("=") for option in options or ())
-    }
+def pairs(options: list[str] | None) -> dict[str, str]:
+    """What `--column` or `--stance` was given."""
+    given = key_values(options, "an equals sign, as in --column text=msg or --stance 0=against")
+    return {name.strip().lower(): value for name, value in given.items()}
 
 
 def _print(reports: "list[ImportReport]", as_json: bool) -> None:

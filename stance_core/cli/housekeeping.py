@@ -25,7 +25,7 @@ def export_posts(
     ] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Write posts with their labels and predictions, one row per post and target."""
+    """Write posts with their labels and predictions. There is one row per post and target."""
     from stance_core.store.pseudonyms import CAUTION
 
     print(f"Wrote {open_workspace(workspace).export_posts(out, target, real_authors):,} rows to {out}.")
@@ -35,7 +35,7 @@ def export_posts(
 
 @export_app.command("labels")
 def export_labels(out: Out, target: OneTarget = None, workspace: WorkspaceOption = None) -> None:
-    """Write every coder's labels, in the form that `stance import labels` reads."""
+    """Write every coder's labels. `stance import labels` reads them back."""
     print(f"Wrote {open_workspace(workspace).export_labels(out, target):,} labels to {out}.")
 
 
@@ -50,8 +50,8 @@ def remove_import(
 
 @remove_app.command("author")
 def remove_author(author: str, workspace: WorkspaceOption = None) -> None:
-    """Erase an author: their posts, retweets of those, and their edges."""
-    print(open_workspace(workspace).delete_author(author))
+    """Erase an author's posts and edges. Retweets of those posts go too."""
+    print(open_workspace(workspace).remove_author(author))
 
 
 @app.command()

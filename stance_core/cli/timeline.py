@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from stance_core.cli import data
-from stance_core.cli.common import WorkspaceOption, app, key_values, open_workspace, print_table
+from stance_core.cli.common import WorkspaceOption, app, open_workspace, print_table
 
 if TYPE_CHECKING:
     from stance_core.workspace import Workspace
@@ -121,7 +121,7 @@ def watch(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Import files as they arrive in a folder, and score only their new posts."""
-    reading = {"columns": key_values(column), "stances": key_values(stance), "day_first": day_first}
+    reading = {"columns": data.pairs(column), "stances": data.pairs(stance), "day_first": day_first}
     lines = open_workspace(workspace).watch(
         folder, every, once, target=target, time_zone=time_zone, **reading
     )

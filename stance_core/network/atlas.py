@@ -21,10 +21,10 @@ from stance_core.network.projection import project
 from stance_core.network.stances import Stances
 from stance_core.network.ties import degrees, list_accounts, list_ties, undirected
 from stance_core.store import network
+from stance_core.store.atomic import replacing
 from stance_core.store.database import Store
-from stance_core.store.exports import replacing
 
-VERSION = 3
+VERSION = 4
 """Raise it when a change to the code makes the tables on disk out of date."""
 
 

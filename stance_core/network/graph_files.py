@@ -11,7 +11,7 @@ import pandas as pd
 from stance_core import progress
 from stance_core.errors import InputError
 from stance_core.network.ties import numbers
-from stance_core.store.exports import replacing
+from stance_core.store.atomic import replacing
 
 Writer = Callable[[pd.DataFrame, pd.DataFrame], Iterator[str]]
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from stance_core.errors import InputError
-from stance_core.store import authors, experiments, imports, models, targets
-from stance_core.store.database import Connection, scalar
+from stance_core.store import authors, experiments, extras, imports, models, targets
+from stance_core.store.database import Connection, scalar, tables_with
 
 # Tables that hold what some model other than a target's current one made of its labels.
 _FITTED = ("guesses", "summaries")
@@ -14,9 +14,7 @@ _FITTED = ("guesses", "summaries")
 _NAMES = """
 CREATE TEMP TABLE names AS
 WITH accounts AS (
-    SELECT DISTINCT author, coalesce(
-        extra->>'username', extra->>'screen_name', extra->>'$."author.username"', author
-    ) AS handle FROM posts WHERE author IS NOT NULL
+    SELECT DISTINCT author, coalesce({handle}, author) AS handle FROM posts WHERE author IS NOT NULL
 ), meant AS (
     FROM accounts WHERE lower($1) IN (lower(author), lower(handle))
     QUALIFY (author = $1) = bool_or(author = $1) OVER ()
@@ -72,7 +70,7 @@ def remove_import(db: Connection, import_id: int) -> Removal:
     since = scalar(db, "SELECT imported_at FROM imports WHERE id = ?", import_id)
     removal = _remove(db, labels=own, edges=own, since=since)
     authors.withdraw(db, import_id)
-    for table in _tables_with(db, "import_id"):
+    for table in tables_with(db, "import_id"):
         db.execute(f"DELETE FROM {table} WHERE import_id = ?", [import_id])
     db.execute("DELETE FROM imports WHERE id = ?", [import_id])
     targets.refresh_posts(db)
@@ -88,7 +86,7 @@ def remove_import(db: Connection, import_id: int) -> Removal:
 def remove_author(db: Connection, author: str) -> Removal:
     """Their posts, others' retweets of them, and every edge from or to them. `author` may be a handle."""
     name = author.strip().removeprefix("@")
-    db.execute(_NAMES, [name])
+    db.execute(_NAMES.format(handle=extras.handle_sql(db)), [name])
     db.execute(
         r"""CREATE TEMP TABLE doomed AS SELECT id AS post_id FROM posts
            WHERE author IN (FROM names) OR (is_retweet AND (
@@ -99,21 +97,15 @@ def remove_author(db: Connection, author: str) -> Removal:
         db, labels="false", edges="source IN (FROM names) OR target IN (FROM names)", since=None
     )
     described = scalar(
-        db, "DELETE FROM author_attributes WHERE author IN (FROM names) OR handle IN (FROM names)"
+        db,
+        """DELETE FROM author_attributes
+           WHERE lower(author) IN (SELECT lower(name) FROM names)
+              OR lower(handle) IN (SELECT lower(name) FROM names)""",
     )
     if not (removal.texts or removal.edges or described):
         raise InputError(f'No author "{name}" among the posts or the edges.')
     db.execute("DELETE FROM skipped_rows WHERE EXISTS (FROM names WHERE contains(content, name))")
     return removal
-
-
-def _tables_with(db: Connection, column: str) -> list[str]:
-    found = db.execute(
-        """SELECT table_name FROM duckdb_columns() SEMI JOIN (FROM duckdb_tables() WHERE NOT temporary)
-           USING (table_oid) WHERE column_name = ?""",
-        [column],
-    )
-    return [table for (table,) in found.fetchall()]
 
 
 def _remove(db: Connection, labels: str, edges: str, since: datetime | None) -> Removal:
@@ -133,7 +125,7 @@ def _remove(db: Connection, labels: str, edges: str, since: datetime | None) -> 
     for experiment_id in _ids(db, _STALE_EXPERIMENTS, since, edge_count > 0, relabelled):
         experiments.delete(db, experiment_id)
     texts = db.sql("SELECT text FROM posts WHERE id IN (FROM doomed)").to_arrow_table()["text"].to_pylist()
-    for table in _tables_with(db, "post_id"):
+    for table in tables_with(db, "post_id"):
         db.execute(f"DELETE FROM {table} WHERE post_id IN (FROM doomed)")
     db.execute("DELETE FROM posts WHERE id IN (FROM doomed)")
     untrained = [target.name for target in targets.all_targets(db) if target.id in stale]

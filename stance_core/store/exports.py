@@ -1,9 +1,7 @@
 """Writing the result of a query to a file of any size, in the format that its name asks for."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from secrets import token_hex
 
 import pandas as pd
 import pyarrow as pa
@@ -12,6 +10,7 @@ import pyarrow.parquet as pq
 from stance_core import progress
 from stance_core.errors import InputError
 from stance_core.ingest.spreadsheet import safe_csv
+from stance_core.store.atomic import replacing
 from stance_core.store.database import Store
 from stance_core.store.pseudonyms import pseudonyms
 from stance_core.store.scratch import scratch
@@ -54,19 +53,6 @@ def export(store: Store, query: str, target_id: int | None, out: Path, real_auth
             batches = _batches(rows)
             write(batches if real_authors else (_pseudonymised(store, batch) for batch in batches), draft)
     return count
-
-
-@contextmanager
-def replacing(out: Path) -> Iterator[Path]:
-    """A path to write to that becomes `out` only once it is complete."""
-    if not out.parent.is_dir():
-        raise InputError(f"{out.parent}: no such folder.")
-    draft = out.with_name(f".{token_hex(4)}{out.suffix}")
-    try:
-        yield draft
-        draft.replace(out)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _batches(rows: pq.ParquetFile) -> Batches:

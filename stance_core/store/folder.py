@@ -13,8 +13,8 @@ import duckdb
 from stance_core import progress
 from stance_core.errors import InputError, WorkspaceError
 from stance_core.locations import workspaces_home
+from stance_core.store.atomic import replacing
 from stance_core.store.database import FILE_NAME, Store
-from stance_core.store.exports import replacing
 from stance_core.store.scratch import scratch
 
 _OURS = (FILE_NAME, f"{FILE_NAME}.wal", "workspace.lock", "models", "cache", "jobs", "scratch", "uploads")

@@ -4,6 +4,7 @@ import hashlib
 
 import pandas as pd
 
+from stance_core.store import extras
 from stance_core.store.database import Connection, frame, scalar
 from stance_core.vocabulary import RELATIONS, STANCES, Target
 
@@ -34,8 +35,7 @@ def authors(db: Connection) -> pd.DataFrame:
     """Each author, with their handle where the posts are keyed by id and carry one."""
     return frame(
         db,
-        """SELECT author,
-               max(coalesce(extra->>'username', extra->>'screen_name', extra->>'"author.username"')) AS handle
+        f"""SELECT author, max({extras.handle_sql(db)}) AS handle
            FROM posts WHERE author IS NOT NULL GROUP BY author""",
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from stance_core.store import extras
 from stance_core.store.database import Connection, frame, scalar
 from stance_core.vocabulary import STANCES, Target
 
@@ -55,14 +56,6 @@ def files(db: Connection, target_ids: list[int]) -> list[str]:
     )["name"].tolist()
 
 
-def columns(db: Connection) -> list[str]:
-    """The imported columns that have no role of their own."""
-    query = (
-        "SELECT DISTINCT unnest(names) FROM (SELECT DISTINCT json_keys(extra) AS names FROM posts) ORDER BY 1"
-    )
-    return [name for (name,) in db.execute(query).fetchall()]
-
-
 # Each of the next three gives posts' `key` and a `value`.
 
 
@@ -80,8 +73,8 @@ def by_file(db: Connection, names: Sequence[str] = ()) -> pd.DataFrame:
 
 
 def by_column(db: Connection, name: str) -> pd.DataFrame:
-    pointer = "/" + name.replace("~", "~0").replace("/", "~1")
-    return frame(db, "SELECT hash(id) AS key, extra->>? AS value FROM posts WHERE value <> ''", pointer)
+    query = "SELECT hash(id) AS key, extra->>? AS value FROM posts WHERE value <> ''"
+    return frame(db, query, extras.pointer(name))
 
 
 def by_community(db: Connection, communities: pd.DataFrame) -> pd.DataFrame:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
+from stance_core.store.atomic import replacing
+
 _KEPT_SECONDS = 24 * 3600
 
 
@@ -15,8 +17,7 @@ def keep(workspace: Path, batch: str, files: Iterable[tuple[str, IO[bytes]]]) ->
     for old in (workspace / "uploads").glob("*"):
         if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
             shutil.rmtree(old, ignore_errors=True)
-    folder = _folder(workspace, batch)
-    folder.mkdir(parents=True, exist_ok=True)
+    _folder(workspace, batch).mkdir(parents=True, exist_ok=True)
     paths: list[Path] = []
     for name, content in files:
         kept = path(workspace, batch, name)
@@ -24,9 +25,8 @@ def keep(workspace: Path, batch: str, files: Iterable[tuple[str, IO[bytes]]]) ->
             kept = path(workspace, batch, f"{kept.stem[:40]} ({len(paths)}){kept.suffix[:10]}")
         if not kept.exists():
             content.seek(0)
-            with (folder / ".part").open("wb") as out:
+            with replacing(kept) as draft, draft.open("wb") as out:
                 shutil.copyfileobj(content, out)
-            (folder / ".part").replace(kept)
         paths.append(kept)
     return paths
 

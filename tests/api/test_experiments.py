@@ -69,7 +69,7 @@ def test_a_run_is_reused_until_its_data_changes(study):
 
 def test_erasing_an_author_erases_the_experiments_that_read_them(study):
     study.experiment(**SMALL)
-    study.delete_author("tolls-author0")
+    study.remove_author("tolls-author0")
     assert study.experiments().empty
     assert study.store.query("FROM runs").empty and study.store.query("FROM experiment_tests").empty
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from stance_core import Workspace
-from stance_core.errors import InputError
+from stance_core.errors import InputError, WorkspaceError
 from stance_core.ingest import read_posts
 from stance_core.store import uploads
 from stance_core.store.database import set_setting
@@ -151,7 +151,8 @@ def test_removing_an_import_erases_its_text_and_the_models_that_learned_from_it(
     ).empty
 
 
-def test_deleting_an_author_takes_their_retweeted_words_and_their_edges(workspace):
+@pytest.mark.parametrize("handles", ["username", "Screen Name", "user.screen_name"])
+def test_removing_an_author_takes_their_retweeted_words_and_their_edges(workspace, handles):
     table = pd.DataFrame(
         [
             ["11", "Kit", "my own qzxv words"],
@@ -159,16 +160,22 @@ def test_deleting_an_author_takes_their_retweeted_words_and_their_edges(workspac
             ["12", "lee", "hello"],
             ["11", "Kit", ""],
         ],
-        columns=["user_id", "username", "text"],
+        columns=["user_id", handles, "text"],
     )
     workspace.import_posts(table)
     workspace.import_edges(pd.DataFrame({"source": ["11", "12", "12"], "target": ["13", "11", "13"]}))
-    workspace.delete_author("@kit")
+    workspace.remove_author("@kit")
     assert (rows(workspace)["text"].tolist(), workspace.contents()["edges"]) == (["hello"], 1)
     assert on_disk(workspace, "qzxv") == []
     assert workspace.skipped_rows(workspace.imports()["id"][0]).empty
     with pytest.raises(InputError, match="No author"):
-        workspace.delete_author("kit")
+        workspace.remove_author("kit")
+
+
+def test_a_workspace_is_not_made_over_the_users_own_models(tmp_path):
+    (tmp_path / "project" / "models" / "mine").mkdir(parents=True)
+    with pytest.raises(WorkspaceError, match="Choose another folder"):
+        Workspace(tmp_path / "project")
 
 
 def test_a_backup_restores_with_its_model_but_never_over_data(workspace, tmp_path):

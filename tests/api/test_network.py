@@ -140,7 +140,7 @@ def test_an_erased_author_leaves_no_trace_even_in_work_begun_before(workspace):
     two_camps(workspace).prepare_network()
     begun = atlas.Atlas(workspace.store, workspace.features())
     assert "red07" in begun.accounts["account"].tolist()
-    workspace.delete_author("red07")
+    workspace.remove_author("red07")
     with pytest.raises(NotReadyError, match="changed"):
         begun.drawn("all")
     assert list(workspace.cache.rglob("*.parquet")) == []

@@ -101,6 +101,13 @@ def test_a_partial_timeline_says_so_in_the_figure(workspace):
     assert "Partial" in workspace.timeline_chart("curfew").layout.annotations[-1].text
 
 
+def test_a_timeline_of_labels_alone_says_so_in_its_table_and_its_file(workspace):
+    posts = pd.DataFrame({"created_at": "2020-03-01", "text": list("abcd"), "stance": ["favor", "", "", ""]})
+    workspace.import_posts(posts, target="curfew")
+    assert workspace.timeline("curfew")[["posts", "scored_share"]].to_numpy().tolist() == [[1, 0.25]]
+    assert workspace.timeline_csv("curfew").splitlines()[0].endswith(b"net_high,scored_share")
+
+
 def test_a_day_shows_its_most_repeated_posts_and_its_words(workspace):
     usual = [f"an ordinary day number {n} word{'x' * n}" for n in range(40)]
     special = [f"#curfew tonight word{'y' * n}" for n in range(12)]

@@ -30,6 +30,11 @@ def workbook(*cells):
     return content.getvalue()
 
 
+def repeated_cell():
+    text = "a" * 32_000
+    return workbook(*((row, 0, text) for row in range(34_000)))
+
+
 def repeated_value():
     content, text = io.BytesIO(), pa.DictionaryArray.from_arrays([0] * 100_000, ["a" * 90_000])
     pq.write_table(pa.table({"text": text}), content, store_schema=False)
@@ -50,6 +55,7 @@ TOO_MUCH = {
     "XML entities": (lambda: b'<!DOCTYPE a [<!ENTITY b "c">]><graphml/>', "entity"),
     "columns": (lambda: b"text" + b",a" * 100_000, "columns"),
     "sheet": (lambda: workbook((0, 0, "text"), (1_000_000, 16_000, "a")), "spans over"),
+    "one cell many times": (repeated_cell, "MB of text"),
     "one value many times": (repeated_value, "unpacks to over"),
     "targets": (lambda: "text,target\n" + "".join(f"a,{n}\n" for n in range(600)), "500 targets"),
     "cut archive": (lambda: gzip.compress(b"text\nhello\n")[:-9], "cannot be unpacked"),

@@ -89,4 +89,4 @@ def _erase_author(workspace: Workspace) -> None:
         author = st.text_input("Author's id or handle")
         if st.form_submit_button("Erase for good") and author.strip():
             with friendly_errors(), st.spinner("Erasing"):
-                finish(workspace.delete_author(author))
+                finish(workspace.remove_author(author))
