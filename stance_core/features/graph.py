@@ -1,10 +1,10 @@
 """One relation as a matrix, and its accounts as vectors."""
 
 import hashlib
-import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from secrets import token_hex
 
 import numpy as np
 import pandas as pd
@@ -84,7 +84,7 @@ def embed(folder: Path, graph: Graph, method: str) -> dict[str, np.ndarray]:
 
             sources, targets = node2vec(graph)
         file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_suffix(f".{os.getpid()}")
+        draft = file.with_suffix(f".{token_hex(4)}")
         draft.write_bytes(
             save({"source": sources.astype(np.float16, "C"), "target": targets.astype(np.float16, "C")})
         )

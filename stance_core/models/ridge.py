@@ -1,12 +1,13 @@
 """The head that every frozen feature gets: class-balanced ridge regression, with all folds in one solve."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 # Up to this many rows it pays to multiply them with each other once. Beyond, time and memory stay linear.
 _GRAM_ROWS = 1500

@@ -16,8 +16,8 @@ Connection = duckdb.DuckDBPyConnection
 
 FORMAT = 1
 FILE_NAME = "workspace.duckdb"
-# A workspace deletes every folder in these that it does not need.
-_SWEPT = ("models", "scratch", "uploads")
+# A workspace deletes what it does not need in these, and all of them with itself.
+_SWEPT = ("models", "scratch", "uploads", "cache", "jobs")
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
 
 
@@ -71,7 +71,7 @@ class Store:
             if self.file.exists():
                 return
             for name in _SWEPT:
-                if any(map(Path.is_dir, (self.folder / name).glob("*"))):
+                if any(path.suffix != ".lock" for path in (self.folder / name).glob("*")):
                     raise WorkspaceError(
                         f'{self.folder} already has a folder "{name}", which a new workspace would empty. '
                         "It was left untouched. Choose another folder."

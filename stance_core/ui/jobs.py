@@ -15,10 +15,10 @@ def start_job(workspace: Workspace, title: str, verb: str, **arguments: object) 
 
 
 def show_jobs(workspace: Workspace) -> None:
-    """Follow running jobs, and redraw the whole page when one of them ends, or has a model and starts scoring."""
+    """Follow running jobs, and redraw the whole page when one ends, or has a model and starts scoring."""
     running = _milestones(_titled_jobs(workspace))
 
-    @st.fragment(run_every=0.5 if running else None)
+    @st.fragment(run_every=1 if running else None)
     def panel() -> None:
         jobs = _titled_jobs(workspace)
         if running != _milestones(jobs):
@@ -59,5 +59,7 @@ def _show_job(workspace: Workspace, job: Job) -> None:
         else:
             (st.error if job.state == "failed" else st.warning)(text)
             again = "Try again" if job.state == "failed" else "Resume"
-            st.button(again, key=f"resume {job.id}", on_click=board.resume, args=[job.id])
+            if st.button(again, key=f"resume {job.id}"):
+                board.resume(job.id)
+                st.rerun()
             st.button("Dismiss", key=f"dismiss {job.id}", on_click=board.dismiss, args=[job.id])
