@@ -22,7 +22,7 @@ from stance_core.vocabulary import NETWORK_CHANNELS, STANCES
 
 CHANNELS = {
     "timme": ("followers", "friends", "likes"),
-    "twiusd": ("followers", "friends"),
+    "twiusd": ("friends",),  # Hardly any of its authors has a follower in the graph.
     "vaxxstance_basque": ("friends", "retweets"),
 }
 

@@ -1,6 +1,6 @@
 """Cross-target transfer: the CT-TN paper's recipes against `auto`, on the same splits.
 
-The paper's recipes take about an hour of one core in all, and their results are kept. Ours run every time.
+The paper's recipes take about 35 minutes of one core in all, and their results are kept. Ours run every time.
 """
 
 import tempfile
@@ -23,31 +23,33 @@ from stance_core.features.source import Features
 SEED = corpora.SEEDS[0]
 SHOTS = (100, 200, 300, 400)
 ALL_PAIRS = list(permutations((TRUMP, BIDEN, SANDERS), 2))
-# Each target is a source once and a destination once.
-PAIRS = [(BIDEN, TRUMP), (TRUMP, SANDERS), (SANDERS, BIDEN)]
+PAIRS = [(BIDEN, TRUMP), (TRUMP, SANDERS)]
+FINE_TUNED = PAIRS[:1]
 TWIUSD = [Cell("twiusd", *pair, 400, SEED) for pair in ((BIDEN, TRUMP), (TRUMP, BIDEN))]
 TEXT_RECIPES = ("auto", "lexical", "roberta", "tga-net", "crossnet", "random", "majority")
 
 # Khiabani and Zubiaga (2023), Table VIII, by shots: the figures for `PAIRS`, on their subset of P-Stance.
 PUBLISHED = {
-    "roberta": {100: (0.50, 0.24, 0.76), 400: (0.62, 0.53, 0.78)},
-    "tga-net": {100: (0.49, 0.40, 0.61), 400: (0.59, 0.57, 0.69)},
-    "crossnet": {100: (0.52, 0.41, 0.62), 400: (0.54, 0.46, 0.69)},
+    "roberta": {100: (0.50, 0.24), 400: (0.62, 0.53)},
+    "tga-net": {100: (0.49, 0.40), 400: (0.59, 0.57)},
+    "crossnet": {100: (0.52, 0.41), 400: (0.54, 0.46)},
 }
 
 
 def pstance(benchmark: Benchmark) -> pd.DataFrame:
+    """The paper's figures are in brackets."""
     rows = []
-    for shots, recipe in product((100, 400), TEXT_RECIPES):
-        runs = {
-            _name(*pair): result(benchmark, recipe, Cell("pstance", *pair, shots, SEED)) for pair in PAIRS
-        }
-        scores = {name: run.f1() for name, run in runs.items()}
-        rows.append(
-            {"shots": shots, "recipe": recipe, **scores, "mean": np.mean(list(scores.values()))}
-            | {"paper's mean": f"{np.mean(PUBLISHED[recipe][shots]):.2f}" if recipe in PUBLISHED else ""}
-            | {"CPU s a run": f"{np.mean([run.cpu_seconds for run in runs.values()]):.1f}"}
-        )
+    for recipe in TEXT_RECIPES:
+        row, seconds = {"recipe": recipe}, []
+        for (place, pair), shots in product(enumerate(PAIRS), (100, 400)):
+            score = "not run"
+            if recipe != "roberta" or pair in FINE_TUNED:
+                run = result(benchmark, recipe, Cell("pstance", *pair, shots, SEED))
+                score = f"{run.f1():.3f}"
+                seconds.append(run.cpu_seconds)
+            published = f" ({PUBLISHED[recipe][shots][place]:.2f})" if recipe in PUBLISHED else ""
+            row[f"{_name(*pair)}, {shots} shots"] = score + published
+        rows.append(row | {"CPU s a run": f"{np.mean(seconds):.1f}"})
     return pd.DataFrame(rows)
 
 
@@ -96,7 +98,7 @@ def speed(benchmark: Benchmark) -> pd.DataFrame:
     cold = warm + _encoding(benchmark.corpora)
     timed_runs = [
         result(benchmark, "roberta", Cell("pstance", *pair, shots, SEED))
-        for pair, shots in product(PAIRS, (100, 400))
+        for pair, shots in product(FINE_TUNED, (100, 400))
     ]
     roberta = (
         np.mean([(run.cpu_seconds, run.seconds) for run in timed_runs], 0)
@@ -107,7 +109,7 @@ def speed(benchmark: Benchmark) -> pd.DataFrame:
     rows = {
         "`auto`, once encoded": warm,
         "`auto` from cold (encoding timed on a sample)": cold,
-        "`roberta`, 4 epochs (6 runs timed, times 20)": roberta,
+        f"`roberta`, 4 epochs ({len(timed_runs)} runs timed, and multiplied)": roberta,
         "times faster from cold": roberta / cold,
     }
     return pd.DataFrame(rows, ["CPU s", "wall s"]).T.round().astype(int).reset_index(names="")

@@ -17,7 +17,7 @@ from stance_core.models.task import Source, Task, fingerprint
 from stance_core.vocabulary import NETWORK_CHANNELS, Target
 
 MOST_LABELS = 10_000
-_NODE2VEC_SECONDS_PER_EDGE = 1e-3
+_NODE2VEC_SECONDS_PER_NODE = 0.006
 # These answer with no label of any target.
 _NEED_NO_LABELS = ("auto", "fast", "lexical", "random")
 
@@ -30,7 +30,7 @@ class Material:
     labelled: pd.DataFrame
     unlabelled: pd.DataFrame
     networks: dict[str, int]
-    """The edge count of each network channel that reaches its labelled posts' authors."""
+    """Each network channel that reaches its labelled posts' authors, with its graph's number of nodes."""
     _splits: dict[int, Split] = field(default_factory=dict)
 
     @classmethod
@@ -116,12 +116,12 @@ class Plan:
         posts = sum(len(m.labelled) + len(m.unlabelled) for m in self.materials.values())
         reading = posts * sum(recipe.encoding_seconds for recipe in self.recipes.values())
         walked = {
-            NETWORK_CHANNELS[name][0]: edges
+            NETWORK_CHANNELS[name][0]: nodes
             for material, recipe in product(self._destinations, self.recipes.values())
-            for name, edges in material.networks.items()
+            for name, nodes in material.networks.items()
             if name in recipe.channels and vars(recipe).get("graph") == "node2vec"
         }
-        return reading + sum(walked.values()) * _NODE2VEC_SECONDS_PER_EDGE
+        return reading + sum(walked.values()) * _NODE2VEC_SECONDS_PER_NODE
 
     def notes(self) -> list[str]:
         """What will not stop the runs, but bears on how to read them."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from stance_core.features.graph import DIMENSIONS, Graph
 
@@ -23,13 +24,15 @@ def node2vec(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
 
     import numba
 
-    # The walks repeat only on one thread. So does the training, which has one worker by default.
-    threads = numba.get_num_threads()
-    numba.set_num_threads(1)
-    try:
-        vectors = walker.embed(DIMENSIONS)
-    finally:
-        numba.set_num_threads(threads)
+    # Starting Numba resets the OpenMP thread count that torch shares; leaving this block puts it back.
+    with threadpool_limits(1, "openmp"):
+        threads = numba.get_num_threads()
+        # The walks repeat only on one thread. So does the training, which has one worker by default.
+        numba.set_num_threads(1)
+        try:
+            vectors = walker.embed(DIMENSIONS)
+        finally:
+            numba.set_num_threads(threads)
     return vectors[: graph.ties.shape[0]], vectors[graph.ties.shape[0] :]
 
 

@@ -94,17 +94,18 @@ def label_counts(db: Connection) -> dict[str, int]:
 
 
 def networks(db: Connection, target: Target) -> dict[str, int]:
-    """The network channels that reach an author of the target's labelled posts, with their edge counts."""
+    """The network channels that reach an author of the target's labelled posts, with their graphs' nodes."""
     found = frame(
         db,
         """WITH authors AS (SELECT author FROM posts JOIN labels ON post_id = id WHERE target_id = ?)
-           SELECT relation, count(*) AS edges, count(*) FILTER (source IN (FROM authors)) AS source,
+           SELECT relation, approx_count_distinct(source) + approx_count_distinct(target) AS nodes,
+                  count(*) FILTER (source IN (FROM authors)) AS source,
                   count(*) FILTER (target IN (FROM authors)) AS target
            FROM edges WHERE source <> target GROUP BY relation""",
         target.id,
     ).set_index("relation")
     return {
-        name: int(found.at[relation, "edges"])
+        name: int(found.at[relation, "nodes"])
         for name, (relation, end) in NETWORK_CHANNELS.items()
         if found[end].get(relation)
     }
