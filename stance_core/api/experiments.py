@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -16,8 +16,6 @@ from stance_core.store import experiments, models, posts, targets
 if TYPE_CHECKING:
     from stance_core.evaluation.plan import Plan
     from stance_core.evaluation.results import Results
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -157,6 +155,6 @@ class ExperimentVerbs(ModelVerbs):
         return Plan(grid, materials, edges)
 
 
-def _distinct(values: Sequence[T] | T) -> tuple[T, ...]:
+def _distinct(values: Sequence[Any] | int) -> tuple[Any, ...]:
     """One value counts as a list of one."""
-    return (values,) if isinstance(values, str | int) else tuple(dict.fromkeys(values))  # type: ignore[arg-type,return-value]
+    return (values,) if isinstance(values, str | int) else tuple(dict.fromkeys(values))

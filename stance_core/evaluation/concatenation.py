@@ -39,7 +39,7 @@ def concatenations(
     ridge = np.diag(_PENALTY * sizes[truth] / sizes[sizes > 0].mean())
     for size in range(2, len(products) + 1):
         for names in combinations(products, size):
-            kernel = sum((products[name] for name in names), np.float32(1))
+            kernel = np.sum([products[name] for name in names], axis=0) + 1
             dual = linalg.cho_solve(linalg.cho_factor(kernel[:count] + ridge), np.eye(len(sizes))[truth])
             yield names, (kernel[count:] @ dual).argmax(1)
 
@@ -69,7 +69,7 @@ def _vectors(
 def _products(vectors: np.ndarray | sparse.csr_array, count: int) -> np.ndarray:
     """Every post's inner product with the first `count`, scaled so that each channel has an equal say."""
     if isinstance(vectors, np.ndarray):
-        known = vectors.any(1)
+        known = np.count_nonzero(vectors, axis=1) > 0
         if known[:count].any():
             seen = vectors[:count][known[:count]]
             vectors = (vectors - seen.mean(0)) / (seen.std(0) + 1e-3) * known[:, None]

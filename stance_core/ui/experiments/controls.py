@@ -1,7 +1,7 @@
 """The choices and tables that the views share."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 import streamlit as st
@@ -21,9 +21,10 @@ def pick(label: str, options: Sequence[T], default: T | None = None, scope: str 
     """A row of buttons whose choice is kept from view to view, for as long as the options stay the same."""
     first = default if default in options else options[0]
     key = f"experiment {label} {scope} {options}"
-    return st.segmented_control(
+    chosen = st.segmented_control(
         label, options, default=first, required=True, key=key, persist_state="page", **more
     )
+    return cast(T, chosen)
 
 
 def select(label: str, options: Sequence[str]) -> str:

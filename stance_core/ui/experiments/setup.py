@@ -102,7 +102,7 @@ def _grid(labels: dict[str, int]) -> dict[str, Any]:
 
 
 def _settings(recipes: list[str]) -> dict[str, object]:
-    settings = {}
+    settings: dict[str, object] = {}
     for recipe in (name for name in recipes if asdict(get_recipe(name))):
         panel = st.expander(f"Settings of {recipe}", type="compact")
         with panel.container(horizontal=True, vertical_alignment="bottom"):
