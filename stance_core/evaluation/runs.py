@@ -35,6 +35,7 @@ def run(recipe: Recipe, task: Task, test: pd.DataFrame, features: Features) -> O
         if held_out
         else {n: _fold_by_fold(recipe, n, task, features) for n in model.channels},
         commonest=int(np.bincount(known, minlength=1).argmax()),
+        echo=task.echo,
     )
     if len(model.channels) > 1:
         for names, answers in concatenations(recipe, model, task, test, features):

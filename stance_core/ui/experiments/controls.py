@@ -45,7 +45,11 @@ def for_pair(results: Results) -> Results:
 
 def show_table(table: Table, name: str) -> None:
     # Unlike a data grid, a plain table wraps its headings, so that six pairs fit on a small screen.
-    st.table(table.text().map(plain).rename(columns=plain), hide_index=True, border="horizontal")
+    st.table(
+        table.text().map(lambda cell: plain(cell).replace("± ", "±\u00a0")).rename(columns=plain),
+        hide_index=True,
+        border="horizontal",
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(table.caption))
         st.download_button("CSV", table.csv, f"{name}.csv", on_click="ignore", icon=":material/download:")
