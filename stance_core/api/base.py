@@ -8,7 +8,7 @@ from stance_core.errors import InputError
 from stance_core.jobs.board import Board
 from stance_core.locations import default_workspace
 from stance_core.store import targets
-from stance_core.store.database import Store, set_setting
+from stance_core.store.database import Store, scalar, set_setting
 from stance_core.vocabulary import Target
 
 PathLike = str | os.PathLike[str]
@@ -24,12 +24,10 @@ class Base:
         self.cache = self.path / "cache"
 
     def targets(self) -> list[Target]:
-        with self.store.read() as db:
-            return targets.all_targets(db)
+        return list(self.store.look_up(targets.all_targets))
 
     def target(self, name: str) -> Target:
-        with self.store.read() as db:
-            return targets.get(db, name)
+        return self.store.look_up(targets.get, name)
 
     def revision(self) -> str:
         """A token that changes with every write."""
@@ -37,7 +35,7 @@ class Base:
 
     def is_synthetic(self) -> bool:
         """Whether the workspace holds the invented demo, which every figure must then say."""
-        return not self.store.query("SELECT 1 FROM imports WHERE synthetic").empty
+        return bool(self.store.look_up(scalar, "SELECT 1 FROM imports WHERE synthetic"))
 
     def time_zone(self) -> str:
         """The zone in which days are cut."""

@@ -71,7 +71,7 @@ class File:
 
     def lines(self, encoding: str) -> Iterator[str]:
         """Lines with their ends, whether those are LF, CRLF or CR."""
-        stage, size = f"Reading {self.name}, in MB", self.path.stat().st_size // limits.MB
+        stage, size = f"Reading {self.name} (MB)", self.path.stat().st_size // limits.MB
         with self._open(encoding) as stream:
             while lines := io.StringIO(self._whole_lines(stream), newline="").readlines():
                 progress.report(stage, os.lseek(stream.fileno(), 0, os.SEEK_CUR) // limits.MB, size)

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import ndtr
 
-from stance_core.opinion.estimate import Opinion, clustered, gather
+from stance_core.opinion.estimate import Opinion, clustered
 from stance_core.opinion.options import Options
 from stance_core.opinion.posts import totals
 from stance_core.opinion.series import as_dates, as_days, in_range
@@ -51,8 +51,8 @@ class Days:
 
 
 def daily(opinion: Opinion, options: Options) -> dict[str, Days]:
-    posts, errors = opinion.posts, opinion.belief.errors
-    sets = gather(opinion, options, days=1)
+    posts = opinion.posts
+    sets = opinion.sets(options, days=1)
     value = np.nan_to_num(opinion.belief.value)
     net, count = sets.weights @ value, np.bincount(sets.member, minlength=len(sets.day))
     score, size = totals(sets.group, np.stack([net * count, count]), len(opinion.groups))
@@ -60,10 +60,9 @@ def daily(opinion: Opinion, options: Options) -> dict[str, Days]:
     by_author = clustered(sets.weights, residual, posts.author)
     by_text = clustered(sets.weights, residual * (posts.copies > 1), posts.text)
     sampling = sparse.hstack([by_author, by_text], format="csr")
-    calibration = errors.shared(sets.weights) if errors else sparse.csr_array((len(net), 1))
     rows = {name: np.flatnonzero(sets.group == number) for number, name in enumerate(opinion.groups)}
     return {
-        name: Days(sets.day[own], count[own], net[own], sampling[own], calibration[own])
+        name: Days(sets.day[own], count[own], net[own], sampling[own], sets.calibration[own])
         for name, own in rows.items()
         if len(own)
     }

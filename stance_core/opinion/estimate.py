@@ -1,6 +1,7 @@
 """The net opinion of sets of posts, with the errors that the sets share."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,19 @@ class Opinion:
             return "calibrated"
         return "labels" if self.posts.all_known else "counted"
 
+    def sets(self, options: Options, days: int) -> "Sets":
+        """The latest are kept, since a chart and its event tests ask for the same."""
+        key = (options.retweets, options.voice, days)
+        if (sets := self._latest.get(key)) is None:
+            sets = _gather(self, options, days)
+            self._latest.clear()
+            self._latest[key] = sets
+        return sets
+
+    @cached_property
+    def _latest(self) -> dict[tuple[bool, str, int], "Sets"]:
+        return {}
+
 
 @dataclass(frozen=True)
 class Sets:
@@ -51,6 +65,8 @@ class Sets:
     """Sets by posts: each post's part in its set's net."""
     unscored: np.ndarray
     """The variance that a set's net has because some of its posts are not scored yet. NaN if none is."""
+    calibration: sparse.csr_array
+    """The effect on each set of each error that posts share: a column per error."""
 
 
 def period_start(day: np.ndarray, days: int) -> np.ndarray:
@@ -58,7 +74,7 @@ def period_start(day: np.ndarray, days: int) -> np.ndarray:
     return day - (day + 3) % days
 
 
-def gather(opinion: Opinion, options: Options, days: int) -> Sets:
+def _gather(opinion: Opinion, options: Options, days: int) -> Sets:
     """Sort the posts into periods of `days`, and weigh them."""
     posts = opinion.posts
     rows = np.flatnonzero(options.retweets | ~posts.is_retweet)
@@ -88,8 +104,10 @@ def gather(opinion: Opinion, options: Options, days: int) -> Sets:
     used = ~waiting & kept[member]
     weights = sparse.csr_array((weight[used], (place[member[used]], rows[used])), (kept.sum(), len(posts)))
     group, day = np.divmod(keys[kept], 2**32)
+    errors = opinion.belief.errors
+    calibration = errors.shared(weights) if errors else sparse.csr_array((kept.sum(), 1))
     return Sets(
-        group, day - 2**31, rows[counts], place[member[counts]], voices[kept], weights, unscored[kept]
+        group, day - 2**31, rows[counts], place[member[counts]], voices[kept], weights, unscored[kept], calibration
     )
 
 
@@ -105,7 +123,7 @@ def net(opinion: Opinion, sets: Sets, mixing: sparse.csr_array) -> tuple[np.ndar
     single = posts.copies == 1
     own = sets.weights.power(2) @ (errors.variance * single) + sets.unscored
     repeated = clustered(sets.weights, np.sqrt(errors.variance) * ~single, posts.text)
-    loadings = mixing @ sparse.hstack([errors.shared(sets.weights), repeated], format="csr")
+    loadings = mixing @ sparse.hstack([sets.calibration, repeated], format="csr")
     return estimate, np.sqrt(loadings.power(2).sum(1) + mixing.power(2) @ own)
 
 

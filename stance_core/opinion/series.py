@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from stance_core.opinion.estimate import Opinion, Sets, gather, net, period_start
+from stance_core.opinion.estimate import Opinion, Sets, net, period_start
 from stance_core.opinion.options import COLUMNS, PERIODS, Options
 from stance_core.opinion.posts import UNKNOWN
 from stance_core.vocabulary import STANCES
@@ -17,7 +17,7 @@ _Z_90 = 1.6449
 def series(opinion: Opinion, options: Options) -> pd.DataFrame:
     """`series`, then `COLUMNS`: a row per period from each group's first to its last, empty in a gap."""
     days = PERIODS[options.period]
-    sets = gather(opinion, options, days)
+    sets = opinion.sets(options, days)
     estimate, error = net(opinion, sets, _smoother(sets, days, options.smooth))
     stance = opinion.posts.stance[sets.rows]
     counts = np.bincount(sets.member * 3 + stance, minlength=3 * len(sets.day)).reshape(-1, 3)

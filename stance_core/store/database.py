@@ -1,10 +1,11 @@
 """Short connections to the workspace's DuckDB file, under a lock that works across processes."""
 
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 import pandas as pd
@@ -13,11 +14,13 @@ from filelock import FileLock
 from stance_core.errors import WorkspaceError
 
 Connection = duckdb.DuckDBPyConnection
+T = TypeVar("T")
 
 FORMAT = 1
 FILE_NAME = "workspace.duckdb"
 # A workspace deletes what it does not need in these, and all of them with itself.
 _SWEPT = ("models", "scratch", "uploads", "cache", "jobs")
+_CLOCK_SECONDS = 2  # the step of FAT's file times, the coarsest in use
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
 
 
@@ -27,6 +30,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.file = folder / FILE_NAME
+        self._looked_up: dict[Hashable, tuple[Hashable, Any]] = {}
         if not self.file.exists():
             self._create()
         found = int(self.setting("format"))
@@ -61,8 +65,30 @@ class Store:
             return frame(db, sql, *parameters)
 
     def setting(self, key: str) -> str:
+        return self.look_up(scalar, "SELECT value FROM settings WHERE key = ?", key)
+
+    def look_up(self, read: Callable[..., T], *arguments: Hashable) -> T:
+        """`read(db, *arguments)`, for small, unchanging values that a page asks for dozens of times.
+
+        Opening the file takes longer than such a read, so the answer is kept while the file is as it was.
+        """
+        stamp, key = self._stamp(), (read, arguments)
+        if stamp and (known := self._looked_up.get(key)) and known[0] == stamp:
+            return known[1]
         with self.read() as db:
-            return scalar(db, "SELECT value FROM settings WHERE key = ?", key)
+            value = read(db, *arguments)
+        self._looked_up[key] = (stamp, value)
+        return value
+
+    def _stamp(self) -> Hashable:
+        """`None` while a write is under way or so recent that a coarse file clock could hide the next one."""
+        if self.file.with_name(f"{FILE_NAME}.wal").exists():
+            return None
+        with suppress(FileNotFoundError):
+            status = self.file.stat()
+            if time.time() - status.st_mtime > _CLOCK_SECONDS:
+                return status.st_ino, status.st_mtime_ns, status.st_size
+        return None
 
     def _create(self) -> None:
         """Build the file under another name, so that a crash cannot leave half a workspace."""

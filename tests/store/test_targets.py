@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import pytest
@@ -44,3 +45,13 @@ def test_a_failed_change_leaves_nothing(workspace):
         targets.create(db, " ")
     assert workspace.targets() == []
     assert workspace.revision() == before
+
+
+def test_a_remembered_answer_gives_way_to_another_process(workspace, stance):
+    os.utime(workspace.store.file, (0, 0))  # Old enough for answers to be kept.
+    assert workspace.targets() == []
+    with workspace.store.locked():
+        assert workspace.targets() == []  # This would wait for the lock if it opened the file.
+    stance("target", "add", "masks")
+    os.utime(workspace.store.file, (1, 1))
+    assert [target.name for target in workspace.targets()] == ["masks"]

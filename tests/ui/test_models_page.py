@@ -31,4 +31,4 @@ def test_train_read_and_try_a_model_from_a_link_to_the_page(app, workspace):
     page.get_by_role("textbox", name="A post").fill("Open the shops, this is tyranny")
     page.get_by_role("button", name="Predict", exact=True).click()
     expected = workspace.try_post("lockdown", "Open the shops, this is tyranny")["predicted"][0]
-    expect(page.get_by_role("gridcell").first).to_have_text(expected)
+    expect(page.get_by_text("Predicted:")).to_have_text(f"Predicted: {expected}")

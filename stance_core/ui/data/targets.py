@@ -1,5 +1,6 @@
 """Listing, creating and changing targets."""
 
+import textwrap
 from typing import Any
 
 import streamlit as st
@@ -88,7 +89,7 @@ def _show_matches(workspace: Workspace, keywords: list[str]) -> None:
     count, texts = cached(workspace.keyword_matches, keywords)
     st.markdown(f"**{count:,}** of {cached(workspace.contents)['posts']:,} posts match.")
     for text in texts[:3]:
-        st.caption(plain(text[:200]))
+        st.caption(f"“{plain(textwrap.shorten(text, 200))}”")
 
 
 def _save(workspace: Workspace, target: Target, fields: dict[str, Any]) -> None:

@@ -13,6 +13,7 @@ from stance_core.workspace import Workspace
 
 # A gain in macro-F1 from doubling the labels that is not worth the work.
 _SMALL_GAIN = 0.02
+_NARROW = 0.1  # a wider interval shows noise, not a plateau
 
 
 def model_status(workspace: Workspace, target: Target) -> bool:
@@ -57,7 +58,7 @@ def show_curve(curve: dict[str, Any]) -> None:
     gain = curve["gain"]
     if gain["low"] > 0:
         verdict = "More labels should help."
-    elif gain["high"] < _SMALL_GAIN:
+    elif gain["high"] < _SMALL_GAIN and gain["high"] - gain["low"] < _NARROW:
         verdict = "The curve has flattened: more labels would add little to the model."
     else:
         verdict = "It is too early to tell whether more labels would help."

@@ -39,7 +39,9 @@ def try_a_post(workspace: Workspace, target: Target) -> None:
         asked = st.form_submit_button("Predict")
     if asked and text.strip():
         with friendly_errors(), st.spinner("Reading"):
-            _table(workspace.try_post(target.name, text, author.strip() or None), target)
+            row = workspace.try_post(target.name, text, author.strip() or None)
+            st.write(f"Predicted: **{row['predicted'][0]}**")
+            _table(row.drop(columns="predicted"), target)
             st.caption(_LEANING)
 
 
@@ -56,6 +58,6 @@ def _table(rows: pd.DataFrame, target: Target) -> None:
             **{name: st.column_config.NumberColumn(name[2:], format="%.2f") for name in shares},
             **{name: st.column_config.NumberColumn(format="%+.2f") for name in leanings},
         },
-        row_height=56,
+        row_height=84,
         placeholder="",
     )

@@ -34,7 +34,7 @@ def look_up_account(workspace: Workspace, target: str | None) -> None:
     if not account.posts.empty:
         st.markdown("**Latest posts**")
         wide_text = {"text": st.column_config.TextColumn(width="large")}
-        st.dataframe(account.posts, hide_index=True, column_config=wide_text, row_height=56, placeholder="")
+        st.dataframe(account.posts, hide_index=True, column_config=wide_text, row_height=84, placeholder="")
 
 
 def _show_ties(ties: pd.DataFrame, target: str | None) -> None:
