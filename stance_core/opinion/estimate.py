@@ -107,7 +107,14 @@ def _gather(opinion: Opinion, options: Options, days: int) -> Sets:
     errors = opinion.belief.errors
     calibration = errors.shared(weights) if errors else sparse.csr_array((kept.sum(), 1))
     return Sets(
-        group, day - 2**31, rows[counts], place[member[counts]], voices[kept], weights, unscored[kept], calibration
+        group,
+        day - 2**31,
+        rows[counts],
+        place[member[counts]],
+        voices[kept],
+        weights,
+        unscored[kept],
+        calibration,
     )
 
 
