@@ -1,6 +1,8 @@
 """The names that every layer shares."""
 
 from dataclasses import dataclass
+from functools import cache
+from zoneinfo import available_timezones
 
 STANCES = ("favor", "against", "none")
 PROBABILITIES = tuple(f"p_{stance}" for stance in STANCES)
@@ -47,3 +49,14 @@ class Target:
     def topic(self) -> str:
         """The words that complete "The author supports ..." for the text encoder."""
         return self.description or self.name
+
+
+@cache
+def time_zones() -> tuple[str, ...]:
+    """Listing them walks the disk, so it is done once."""
+    return tuple(sorted(available_timezones()))
+
+
+def find_time_zone(name: str) -> str | None:
+    """A zone's proper name, given in any letter case."""
+    return next((zone for zone in time_zones() if zone.lower() == name.lower()), None)

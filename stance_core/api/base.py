@@ -1,7 +1,6 @@
 """What every area of the API shares: the folder, its store and its settings."""
 
 import os
-import zoneinfo
 from pathlib import Path
 
 from stance_core.errors import InputError
@@ -9,7 +8,7 @@ from stance_core.jobs.board import Board
 from stance_core.locations import default_workspace
 from stance_core.store import targets
 from stance_core.store.database import Store, scalar, set_setting
-from stance_core.vocabulary import Target
+from stance_core.vocabulary import Target, find_time_zone
 
 PathLike = str | os.PathLike[str]
 
@@ -42,8 +41,7 @@ class Base:
         return self.store.setting("time_zone")
 
     def set_time_zone(self, name: str) -> None:
-        known = {zone.lower(): zone for zone in zoneinfo.available_timezones()}
-        if name.lower() not in known:
+        if not (zone := find_time_zone(name)):
             raise InputError(f'No time zone "{name}". Use a name such as UTC or America/New_York.')
         with self.store.write() as db:
-            set_setting(db, "time_zone", known[name.lower()])
+            set_setting(db, "time_zone", zone)

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from dateutil import parser
 
 from stance_core.errors import InputError
 from stance_core.ingest.table import Hints
+from stance_core.vocabulary import find_time_zone
 
 _ZONES = {
     **{"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
@@ -153,7 +154,7 @@ class Dates:
 
     def _zone(self) -> ZoneInfo:
         name = self.hints.time_zone or "UTC"
-        if found := next((zone for zone in available_timezones() if zone.lower() == name.lower()), None):
+        if found := find_time_zone(name):
             return ZoneInfo(found)
         raise InputError(f'No time zone "{name}". Use a name such as UTC or America/New_York.')
 

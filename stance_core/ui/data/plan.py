@@ -1,7 +1,6 @@
 """The preview of one file, where the user corrects how it will be read."""
 
 import re
-import zoneinfo
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from stance_core.ingest.columns import KINDS
 from stance_core.ingest.preview import Preview
 from stance_core.ui.context import cached
 from stance_core.ui.text import plain
-from stance_core.vocabulary import RELATIONS, STANCES
+from stance_core.vocabulary import RELATIONS, STANCES, time_zones
 from stance_core.workspace import Workspace
 
 _ROLE_LABELS = {"created_at": "Date", "labelled_at": "Labelled at", "lang": "Language"}
@@ -90,18 +89,13 @@ def _ask_options(kind: str, key: str) -> dict[str, Any]:
         )
     if kind == "posts":
         options["time_zone"] = st.selectbox(
-            "Times with no zone are in", _zones(), None, placeholder="UTC", key=f"zone {key}"
+            "Times with no zone are in", time_zones(), None, placeholder="UTC", key=f"zone {key}"
         )
     options["encoding"] = (
         st.text_input("Encoding", placeholder="Work it out", key=f"encoding {key}").strip() or None
     )
     options["no_header"] = st.checkbox("No header row", key=f"header {key}") or None
     return options
-
-
-@st.cache_resource(show_spinner=False)
-def _zones() -> list[str]:
-    return sorted(zoneinfo.available_timezones())
 
 
 def _ask_columns(preview: Preview, key: str) -> dict[str, str]:

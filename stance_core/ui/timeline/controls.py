@@ -1,8 +1,6 @@
 """Choosing what the timeline shows."""
 
-import zoneinfo
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -11,7 +9,7 @@ from stance_core.opinion.groups import MOST_GROUPS
 from stance_core.opinion.options import BY_COMMUNITY, BY_FILE
 from stance_core.ui.context import cached
 from stance_core.ui.network.waiting import wait_for_network
-from stance_core.vocabulary import Target
+from stance_core.vocabulary import Target, time_zones
 from stance_core.workspace import Workspace
 
 _MEASURES = {"net": "Net share", "score": "Score"}
@@ -73,7 +71,7 @@ def _choose_posts(workspace: Workspace, target: Target) -> tuple[list[str], dict
         st.session_state["time zone"] = workspace.time_zone()
         st.selectbox(
             "Time zone",
-            _zones(),
+            time_zones(),
             key="time zone",
             on_change=lambda: workspace.set_time_zone(st.session_state["time zone"]),
             help="Where days begin and end, for the whole workspace.",
@@ -102,8 +100,3 @@ def _choose_split(workspace: Workspace, targets: list[str], chosen: dict[str, An
         "Show", values, key="groups", max_selections=MOST_GROUPS, placeholder="The largest"
     )
     return {"split": split, "groups": tuple(groups)}
-
-
-@cache
-def _zones() -> list[str]:
-    return sorted(zoneinfo.available_timezones())
