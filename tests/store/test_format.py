@@ -1,9 +1,13 @@
-"""A format-1 workspace, built from a frozen copy of that format's schema, must keep opening.
+"""A workspace of an earlier release must keep opening, whole.
 
-`format1/schema.sql` was made with `cat stance_core/store/schema/*.sql`. Once a release has that format,
-a change of schema needs a new format number and a migration, not a new copy.
+`format1.zip` is a backup, made by 0.1.0, of the invented study in `tests/support/camps.py`, and
+`format1.json` lists the classes that its model files can name. If a test here fails, the change needs
+a new format number and a migration, not a new backup.
 """
 
+import json
+import pkgutil
+from dataclasses import fields
 from pathlib import Path
 
 import duckdb
@@ -13,36 +17,47 @@ import pytest
 from stance_core import Workspace
 from stance_core.errors import WorkspaceError
 
+HERE = Path(__file__).parent
 COLUMNS = "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE NOT internal ORDER BY ALL"
 
 
-def build(folder, *changes):
-    folder.mkdir()
-    with duckdb.connect(folder / "workspace.duckdb") as db:
-        recipe = [
-            (Path(__file__).parent / "format1" / name).read_text("utf-8")
-            for name in ("schema.sql", "rows.sql")
-        ]
-        for statements in (*recipe, *changes):
-            db.execute(statements)
-    return folder
+@pytest.fixture
+def old(tmp_path):
+    return Workspace.restore(HERE / "format1.zip", tmp_path / "old")
 
 
-def test_a_format_1_workspace_opens_with_all_its_data(tmp_path, workspace):
-    old = Workspace(build(tmp_path / "old"))
+def test_a_format_1_workspace_opens_with_all_its_data(old, workspace, tmp_path):
     pd.testing.assert_frame_equal(old.store.query(COLUMNS), workspace.store.query(COLUMNS))
-    assert list(old.contents().values()) == [2, 2, 1, 1, 1, 0]
-    assert old.import_report(2).kept == 2
+    assert list(old.contents().values()) == [160, 160, 121, 800, 1, 0]
+    assert old.label_tally("tolls") == {"labelled": 61, "audit": 1, "queue": 0, "answers": 1, "skipped": 1}
+    assert old.timeline("tolls")["score"].sum() == 2
+    assert old.results(5).scores["macro_f1"].tolist() == pytest.approx([0.943, 0.28], abs=1e-3)
+    assert old.distillation_report("tolls")["current"]
+    assert old.learning_curve("tolls")["n"] == 61
     old.export_posts(tmp_path / "out.csv")
-    assert pd.read_csv(tmp_path / "out.csv")["author"][0] == "anon-06ef067afee10b9f"
-    assert old.import_posts(pd.DataFrame({"text": ["No mask for me"]}))[0].id == 3
+    assert pd.read_csv(tmp_path / "out.csv")["author"][0] == "anon-2294d062ec9e7048"
 
 
-def test_a_newer_format_is_refused_untouched(tmp_path):
-    file = (
-        build(tmp_path / "new", "UPDATE settings SET value = '99' WHERE key = 'format'") / "workspace.duckdb"
-    )
-    before = file.read_bytes()
+def test_its_model_still_answers_and_takes_new_posts(old):
+    assert not old.model_card("tolls")["stale"]
+    answer = old.try_post("tolls", "the plan is great", "tolls-author1")
+    assert answer["p_favor"][0] == pytest.approx(0.5714, abs=1e-3)
+    earlier = old.imports()["id"].max()
+    (report,) = old.import_posts(pd.DataFrame({"text": ["awful plan"]}), target="tolls")
+    assert report.id > earlier
+    assert old.predict("tolls") == 1
+
+
+def test_every_class_that_a_model_file_may_name_keeps_its_place_and_fields():
+    frozen = json.loads((HERE / "format1.json").read_text())
+    for name, expected in frozen.items():
+        assert [field.name for field in fields(pkgutil.resolve_name(name))] == expected, name
+
+
+def test_a_newer_format_is_refused_untouched(old):
+    with duckdb.connect(old.store.file) as db:
+        db.execute("UPDATE settings SET value = '99' WHERE key = 'format'")
+    before = old.store.file.read_bytes()
     with pytest.raises(WorkspaceError, match="format 99"):
-        Workspace(file.parent)
-    assert file.read_bytes() == before
+        Workspace(old.path)
+    assert old.store.file.read_bytes() == before
