@@ -1,8 +1,16 @@
 """Failures a user can act on. Each message says what was expected, what was found and what to try."""
 
+from collections.abc import Collection
+from pathlib import Path
+
 
 class StanceError(Exception):
     """Shown to the user as it is, with no traceback."""
+
+    def __init__(self, problem: str, advice: str = "") -> None:
+        """`advice` is about the command line's options, so pages leave it out."""
+        super().__init__(f"{problem} {advice}" if advice else problem)
+        self.problem, self.advice = problem, advice
 
 
 class InputError(StanceError):
@@ -21,10 +29,22 @@ class EncoderError(StanceError):
     """A pretrained model cannot be downloaded or loaded."""
 
 
-def explain(error: Exception) -> str:
+def check_choice(what: str, chosen: object, choices: Collection[str]) -> None:
+    if chosen not in choices:
+        raise InputError(f'No {what} "{chosen}". Choose from: {", ".join(choices)}.')
+
+
+def check_ending(out: Path, endings: Collection[str]) -> str:
+    """The ending of a file that is to be written, in lower case."""
+    if out.suffix.lower() not in endings:
+        raise InputError(f"{out.name}: end the name with {' or '.join(endings)}.")
+    return out.suffix.lower()
+
+
+def explain(error: Exception, on_page: bool = False) -> str:
     """The message that the command line, a page or a job shows for any failure."""
     if isinstance(error, StanceError):
-        return str(error)
+        return error.problem if on_page else str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     if isinstance(error, MemoryError):

@@ -4,10 +4,14 @@ from dataclasses import dataclass
 from functools import cache
 from zoneinfo import available_timezones
 
+from stance_core.errors import InputError
+
 STANCES = ("favor", "against", "none")
 PROBABILITIES = tuple(f"p_{stance}" for stance in STANCES)
 RELATIONS = ("follows", "likes", "retweets", "quotes", "mentions", "replies")
 
+# How a post came to be labelled: imported, drawn at random, chosen by the model or a person, or ruled on.
+ORIGINS = ("file", "audit", "queue", "review", "settled")
 # Origins of labels whose posts nobody picked for being hard or doubtful. Quality is measured on these alone.
 UNCHOSEN_ORIGINS = ("file", "audit")
 
@@ -57,6 +61,9 @@ def time_zones() -> tuple[str, ...]:
     return tuple(sorted(available_timezones()))
 
 
-def find_time_zone(name: str) -> str | None:
+def find_time_zone(name: str) -> str:
     """A zone's proper name, given in any letter case."""
-    return next((zone for zone in time_zones() if zone.lower() == name.lower()), None)
+    for zone in time_zones():
+        if zone.lower() == name.lower():
+            return zone
+    raise InputError(f'No time zone "{name}". Use a name such as UTC or America/New_York.')

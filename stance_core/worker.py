@@ -28,7 +28,7 @@ def run(folder: Path, job_id: str) -> None:
             getattr(Workspace(folder), job.verb)(**job.arguments)
     except Exception as error:
         traceback.print_exc()
-        board.update(job_id, state="failed", message=explain(error))
+        board.update(job_id, state="failed", message=explain(error, on_page=True))
     else:
         board.update(job_id, state="done", message="Done", fraction=1.0)
 

@@ -1,15 +1,18 @@
 """What every area of the API shares: the folder, its store and its settings."""
 
 import os
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
+from typing import Any, TypeVar
 
-from stance_core.errors import InputError
 from stance_core.jobs.board import Board
 from stance_core.locations import default_workspace
+from stance_core.memo import Memo
 from stance_core.store import targets
 from stance_core.store.database import Store, scalar, set_setting
 from stance_core.vocabulary import Target, find_time_zone
 
+T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 
 
@@ -21,6 +24,7 @@ class Base:
         self.jobs = Board(self.path)
         # Everything in here can be deleted and is rebuilt when needed.
         self.cache = self.path / "cache"
+        self._memos = Memo(1)
 
     def targets(self) -> list[Target]:
         return list(self.store.look_up(targets.all_targets))
@@ -41,7 +45,15 @@ class Base:
         return self.store.setting("time_zone")
 
     def set_time_zone(self, name: str) -> None:
-        if not (zone := find_time_zone(name)):
-            raise InputError(f'No time zone "{name}". Use a name such as UTC or America/New_York.')
+        zone = find_time_zone(name)
         with self.store.write() as db:
             set_setting(db, "time_zone", zone)
+
+    def _hold(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The result of `compute`, kept in memory until the workspace changes."""
+        return self._memos(self.revision(), lambda: Memo(16))(key, compute)
+
+
+def several(given: Sequence[Any] | int) -> tuple[Any, ...]:
+    """Each value once. A lone name or number counts as a list of one."""
+    return tuple(dict.fromkeys([given] if isinstance(given, str | int) else given))

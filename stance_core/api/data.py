@@ -8,7 +8,7 @@ import pandas as pd
 from stance_core import progress
 from stance_core.api.targets import TargetVerbs
 from stance_core.errors import InputError
-from stance_core.ingest.formats import Source, is_account_file, source_name
+from stance_core.ingest.inputs import Input, input_name, is_account_file
 from stance_core.ingest.preview import Preview, preview
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import stage
@@ -20,7 +20,7 @@ from stance_core.store.scratch import scratch
 class DataVerbs(TargetVerbs):
     def import_posts(
         self,
-        *files: Source,
+        *files: Input,
         target: str | None = None,
         columns: Mapping[str, str] | None = None,
         stances: Mapping[Any, str] | None = None,
@@ -38,20 +38,20 @@ class DataVerbs(TargetVerbs):
         )
 
     def import_edges(
-        self, *files: Source, relation: str | None = None, synthetic: bool = False, **hints: Any
+        self, *files: Input, relation: str | None = None, synthetic: bool = False, **hints: Any
     ) -> list[ImportReport]:
         """Import edges: the source follows, likes, retweets, quotes, mentions or replies to the target."""
         return self._import("edges", files, synthetic, relation=relation, **hints)
 
-    def import_events(self, *files: Source, synthetic: bool = False, **hints: Any) -> list[ImportReport]:
+    def import_events(self, *files: Input, synthetic: bool = False, **hints: Any) -> list[ImportReport]:
         """Import policy events: date, title and, if known, kind."""
         return self._import("events", files, synthetic, **hints)
 
-    def import_labels(self, *files: Source, target: str | None = None, **hints: Any) -> list[ImportReport]:
+    def import_labels(self, *files: Input, target: str | None = None, **hints: Any) -> list[ImportReport]:
         """Import labels for posts already here: id, target, stance; optionally coder, origin, labelled_at."""
         return self._import("labels", files, False, target=target, **hints)
 
-    def import_authors(self, *files: Source, **hints: Any) -> list[ImportReport]:
+    def import_authors(self, *files: Input, **hints: Any) -> list[ImportReport]:
         """Import a table of authors. Columns such as party become extra columns of their posts."""
         return self._import("authors", files, False, **hints)
 
@@ -67,9 +67,7 @@ class DataVerbs(TargetVerbs):
 
     def import_report(self, import_id: int) -> ImportReport:
         with self.store.read() as db:
-            if found := imports.report(db, int(import_id)):
-                return found
-        raise InputError(f"No import {import_id}. `stance imports` lists them.")
+            return imports.report(db, int(import_id))
 
     def skipped_rows(self, import_id: int) -> pd.DataFrame:
         """The rows that an import left out: file, row, reason, content."""
@@ -103,7 +101,7 @@ class DataVerbs(TargetVerbs):
                LEFT JOIN reached USING (relation) ORDER BY share DESC, relation"""
         )
 
-    def preview(self, file: Source, kind: str | None = None, **hints: Any) -> Preview:
+    def preview(self, file: Input, kind: str | None = None, **hints: Any) -> Preview:
         """How the start of a file would be read. Without `kind`, its columns say what it holds."""
         with scratch(self.path) as folder:
             return preview(file, kind, Hints.of(hints), folder)
@@ -118,13 +116,11 @@ class DataVerbs(TargetVerbs):
         uploads.discard(self.path, batch)
         return reports
 
-    def _import(
-        self, kind: str, files: Sequence[Source], synthetic: bool, **hints: Any
-    ) -> list[ImportReport]:
+    def _import(self, kind: str, files: Sequence[Input], synthetic: bool, **hints: Any) -> list[ImportReport]:
         return self._take([(file, kind, Hints.of(hints)) for file in files], synthetic)
 
-    def _take(self, jobs: Sequence[tuple[Source, str, Hints]], synthetic: bool) -> list[ImportReport]:
-        jobs = [job for job in jobs if not is_account_file(source_name(job[0]))]
+    def _take(self, jobs: Sequence[tuple[Input, str, Hints]], synthetic: bool) -> list[ImportReport]:
+        jobs = [job for job in jobs if not is_account_file(input_name(job[0]))]
         if not jobs:
             raise InputError("Name at least one file to import.")
         with scratch(self.path) as folder:

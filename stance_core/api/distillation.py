@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from stance_core.api.base import several
 from stance_core.api.predictions import PredictionVerbs
-from stance_core.errors import InputError, NotReadyError
+from stance_core.errors import InputError, NotReadyError, check_choice
 from stance_core.models.recipes import Recipe, get_recipe
 from stance_core.store import models, sentiment, summaries
 
@@ -18,10 +19,10 @@ if TYPE_CHECKING:
 DISTILLABLE = ("auto", "lexical", "frozen-bert")
 _NEEDS = {
     "self": "labels of two classes, by more than one author",
-    "stance": "a source target (--source)",
-    "sentiment": "a sentiment set (--sentiment)",
+    "stance": "a source target",
+    "sentiment": "a sentiment set",
 }
-TEACHERS = tuple(_NEEDS)
+
 _POOL, _MOST_BORROWED = 5000, 5000
 
 
@@ -108,9 +109,7 @@ class DistillationVerbs(PredictionVerbs):
         return {
             "recipe": recipe,
             "settings": asdict(get_recipe(recipe, {**before.get("settings", {}), **(settings or {})})),
-            "sources": [
-                self.target(name).name for name in ([sources] if isinstance(sources, str) else sources)
-            ],
+            "sources": [self.target(name).name for name in several(sources)],
             "asked_channels": before.get("asked_channels", []),
             "seed": before.get("seed", 0) if seed is None else seed,
         }
@@ -123,8 +122,7 @@ class DistillationVerbs(PredictionVerbs):
         from stance_core.models.recipes.frozen_bert import FrozenBert
         from stance_core.models.recipes.lexical import Lexical
 
-        if teacher not in (None, *TEACHERS):
-            raise InputError(f'No teacher "{teacher}". Choose from: {", ".join(TEACHERS)}.')
+        check_choice("teacher", teacher or "self", _NEEDS)
         if isinstance(recipe, Lexical):
             if sentiment or teacher not in (None, "self"):
                 raise InputError(
@@ -148,7 +146,7 @@ class DistillationVerbs(PredictionVerbs):
             schools["sentiment"] = PaperSchool(recipe, self._moods(sentiment), sentiment=True)
         if not schools or (teacher and teacher not in schools):
             needs = _NEEDS[teacher] if teacher else "; or ".join(_NEEDS.values())
-            raise NotReadyError(f"The first teacher needs {needs}.")
+            raise NotReadyError(f"The first teacher needs {needs}.", "See --source and --sentiment.")
         return schools
 
     def _moods(self, name: str) -> pd.DataFrame:

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from stance_core.api.base import several
 from stance_core.api.models import ModelVerbs
 from stance_core.errors import NotReadyError
 from stance_core.evaluation.grid import SEEDS, SHOTS, SOURCE_POSTS, Grid, shots_within
-from stance_core.progress import duration
 from stance_core.store import experiments, models, posts, targets
+from stance_core.wording import counted, duration
 
 if TYPE_CHECKING:
     from stance_core.evaluation.plan import Plan
@@ -33,7 +34,7 @@ class Forecast:
     def __str__(self) -> str:
         basis = "at the pace of earlier runs here" if self.timed_here else "on one processor core"
         encoding = f" Encoding adds up to {duration(self.encoding_seconds)} the first time."
-        runs = f"{self.runs:,} run{'s' * (self.runs != 1)}"
+        runs = counted(self.runs, "run")
         return f"{runs}, about {duration(self.seconds)} {basis}.{encoding if self.encoding_seconds else ''}"
 
 
@@ -82,15 +83,15 @@ class ExperimentVerbs(ModelVerbs):
         lending = labelled * (len(labelled) > 1) if sources is None else sources
         with self.store.read() as db:
             named = [
-                _distinct([targets.get(db, name).name for name in _distinct(given)])
+                several([targets.get(db, name).name for name in several(given)])
                 for given in (tested, lending)
             ]
         grid = Grid(
             named[0],
             named[1],
-            SHOTS if shots is None else tuple(sorted(_distinct(shots))),
-            _distinct(seeds),
-            _distinct(recipes),
+            SHOTS if shots is None else tuple(sorted(several(shots))),
+            several(seeds),
+            several(recipes),
             dict(settings or {}),
             source_posts,
         )
@@ -153,8 +154,3 @@ class ExperimentVerbs(ModelVerbs):
             fitting = shots_within(room)
             grid = replace(grid, shots=fitting if grid.sources else fitting[1:] or fitting)
         return Plan(grid, materials, edges)
-
-
-def _distinct(values: Sequence[Any] | int) -> tuple[Any, ...]:
-    """One value counts as a list of one."""
-    return (values,) if isinstance(values, str | int) else tuple(dict.fromkeys(values))

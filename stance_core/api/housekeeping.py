@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from stance_core.api.base import Base, PathLike
-from stance_core.errors import InputError
+from stance_core.errors import check_ending
 from stance_core.locations import default_workspace
 from stance_core.store import deletion, exports, folder, models, uploads
 from stance_core.store.database import Connection
@@ -36,8 +36,7 @@ class HousekeepingVerbs(Base):
     def backup(self, out: PathLike) -> Path:
         """Write the workspace to one zip file. It holds the real authors."""
         path = Path(out).expanduser()
-        if path.suffix.lower() != ".zip":
-            raise InputError(f"{path.name}: end a backup's name with .zip.")
+        check_ending(path, [".zip"])
         folder.backup(self.store, path)
         return path
 

@@ -5,16 +5,15 @@ from typing import Any
 import pandas as pd
 
 from stance_core.api.queue import QueueVerbs
-from stance_core.errors import InputError
+from stance_core.errors import InputError, check_choice
 from stance_core.evaluation.agreement import agreement
 from stance_core.models.queue import audit_is_due
 from stance_core.store import labels, queue, summaries, targets
 from stance_core.store.database import Connection
 from stance_core.store.queue import Question
-from stance_core.vocabulary import Target
+from stance_core.vocabulary import ORIGINS, Target
 
 DEFAULT_CODER = "me"
-_ORIGINS = ("review", "audit", "queue", "settled")
 
 
 class LabelVerbs(QueueVerbs):
@@ -60,8 +59,7 @@ class LabelVerbs(QueueVerbs):
 
         Give the origin `audit` only to posts drawn at random: scores and intervals rest on that.
         """
-        if origin not in _ORIGINS:
-            raise InputError(f'No origin "{origin}". Choose from: {", ".join(_ORIGINS)}.')
+        check_choice("origin", origin, [name for name in ORIGINS if name != "file"])
         with self.store.write() as db:
             labels.put(db, _admit(db, target, post_id, stance, coder).id, post_id, stance, coder, origin)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from stance_core import ingest, progress
-from stance_core.api.base import Base
+from stance_core.api.base import Base, several
 from stance_core.errors import InputError, NotReadyError
 from stance_core.models.recipes import get_recipe
 from stance_core.store import models, posts, targets
@@ -39,7 +39,7 @@ class ModelVerbs(Base):
         """
         from stance_core.models.model import train
 
-        sources = [sources] if isinstance(sources, str) else list(sources)
+        sources = several(sources)
         chosen = get_recipe(recipe, settings)
         order = {
             "recipe": recipe,
@@ -168,7 +168,5 @@ class ModelVerbs(Base):
         about = self.target(target)
         with self.store.read() as db:
             if not (current := models.current(db, about.id)):
-                raise NotReadyError(
-                    f'"{about.name}" has no model yet. Train one on the Models page or with `stance train`.'
-                )
+                raise NotReadyError(f'"{about.name}" has no model yet.', "Train one with `stance train`.")
             return current[0], storage.load(models.folder(self.store, current[0]))

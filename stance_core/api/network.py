@@ -23,8 +23,6 @@ LATEST_POSTS = 50
 
 
 class NetworkVerbs(ModelVerbs):
-    _opened: "tuple[str, Atlas] | None" = None
-
     def relations(self) -> dict[str, int]:
         """The number of edges of each relation that has any."""
         with self.store.read() as db:
@@ -142,17 +140,12 @@ class NetworkVerbs(ModelVerbs):
         return len(edges)
 
     def _atlas(self, relation: str = ALL_RELATIONS) -> "Atlas":
-        """Kept in memory until the workspace changes."""
+
         from stance_core.network.atlas import Atlas
 
-        revision = self.revision()
-        if self._opened is None or self._opened[0] != revision:
-            self._opened = revision, Atlas(self.store, self.features())
-        atlas = self._opened[1]
+        atlas = self._hold(Atlas, lambda: Atlas(self.store, self.features()))
         if not atlas.edge_counts:
-            raise NotReadyError(
-                "There are no edges yet. Import some on the Data page or with `stance import edges`."
-            )
+            raise NotReadyError("There are no edges yet.", "Import some with `stance import edges`.")
         if relation not in (choices := [ALL_RELATIONS, *atlas.edge_counts]):
             raise InputError(f'No edges of the relation "{relation}". Choose from: {", ".join(choices)}.')
         return atlas

@@ -1,12 +1,12 @@
 """From the store to the opinions that the timeline's verbs share."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from stance_core.api.base import several
 from stance_core.api.network import NetworkVerbs
 from stance_core.errors import InputError, NotReadyError
 from stance_core.opinion.groups import MISSING, OTHERS, number_groups
@@ -19,9 +19,8 @@ from stance_core.vocabulary import Target
 if TYPE_CHECKING:
     from stance_core.opinion.estimate import Opinion
 
-T = TypeVar("T")
+
 Targets = str | Sequence[str]
-_HELD = 16
 
 
 class OpinionVerbs(NetworkVerbs):
@@ -57,8 +56,8 @@ class OpinionVerbs(NetworkVerbs):
                 )
             if opinion.posts.stance.max() == UNKNOWN:
                 raise NotReadyError(
-                    f'No dated post of "{name}" has a label or a prediction yet. Train a model and score the '
-                    "posts: on the Models page, or with `stance train` and `stance predict`."
+                    f'No dated post of "{name}" has a label or a prediction yet.',
+                    "Run `stance train`, then `stance predict`.",
                 )
             if options.split and not options.real_authors:
                 opinions[name] = self._pseudonymised(opinion, options)
@@ -141,24 +140,9 @@ class OpinionVerbs(NetworkVerbs):
     def _named(self, target: Targets) -> list[Target]:
         if not target:
             raise InputError("Name at least one target.")
-        return [self.target(name) for name in ([target] if isinstance(target, str) else target)]
-
-    def _hold(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """The result of `compute`, kept until the workspace changes: a new view reads no post again."""
-        revision = self.revision()
-        if revision not in self._held:
-            self._held.clear()
-        held = self._held.setdefault(revision, {})
-        value = held[key] = held.pop(key) if key in held else compute()
-        if len(held) > _HELD:
-            del held[next(iter(held))]
-        return value
-
-    @cached_property
-    def _held(self) -> dict[str, dict[Hashable, Any]]:
-        return {}
+        return [self.target(name) for name in several(target)]
 
 
 def without_lone_series(table: pd.DataFrame, target: Targets, options: Options) -> pd.DataFrame:
-    lone = not options.split and (isinstance(target, str) or len(set(target)) == 1)
+    lone = not options.split and len(several(target)) == 1
     return table.drop(columns="series") if lone else table

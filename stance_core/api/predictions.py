@@ -9,7 +9,7 @@ import psutil
 
 from stance_core import progress
 from stance_core.api.models import ModelVerbs
-from stance_core.errors import InputError
+from stance_core.errors import check_choice
 from stance_core.models.recipes import get_recipe
 from stance_core.store import models, posts
 from stance_core.store.scratch import scratch
@@ -30,8 +30,7 @@ class PredictionVerbs(ModelVerbs):
         """Score the posts that the current model has not scored, in random order. Returns how many."""
         from stance_core.models import cluster, scoring
 
-        if engine not in ENGINES:
-            raise InputError(f'No engine "{engine}". Choose from: {", ".join(ENGINES)}.')
+        check_choice("engine", engine, ENGINES)
         about, (model_id, model) = self.target(target), self.model(target)
         counts = self.counts(target)
         done, total = 0, counts["posts"] - counts["scored"]
@@ -90,8 +89,7 @@ class PredictionVerbs(ModelVerbs):
 
         `only_disagreeing` keeps the posts whose prediction differs from their label.
         """
-        if order not in ORDERS:
-            raise InputError(f'No order "{order}". Choose from: {", ".join(ORDERS)}.')
+        check_choice("order", order, ORDERS)
         rows = self.store.query(
             f"""SELECT id, author, created_at, text, stance, predicted, p_favor, p_against, p_none, parts
                 FROM stances

@@ -2,7 +2,6 @@
 
 import codecs
 import datetime as dt
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +11,11 @@ from stance_core.api.base import PathLike
 from stance_core.api.events import EventVerbs
 from stance_core.api.opinions import Targets
 from stance_core.api.series import SeriesVerbs
-from stance_core.errors import InputError, NotReadyError
+from stance_core.atomic import write_file
+from stance_core.errors import NotReadyError, check_choice
 from stance_core.ingest.spreadsheet import safe_csv
 from stance_core.opinion.options import Options
-from stance_core.store.atomic import replacing
+from stance_core.wording import INVENTED, SYNTHETIC, scores
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -24,10 +24,6 @@ if TYPE_CHECKING:
     from stance_core.opinion.basis import Basis
 
 _PRIVATE = {"real_authors": False}
-SYNTHETIC = (
-    "Computed from the synthetic demo. Its posts, authors and labels are invented and model-written: "
-    "these figures say nothing about real opinion."
-)
 
 
 class ReportVerbs(SeriesVerbs, EventVerbs):
@@ -36,8 +32,7 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
         from stance_core.charts.opinion import MEASURES, opinion_chart
         from stance_core.opinion.series import as_days, in_range
 
-        if measure not in MEASURES:
-            raise InputError(f'No measure "{measure}". Choose from: {", ".join(MEASURES)}.')
+        check_choice("measure", measure, MEASURES)
         timeline, events = self.timeline(target, **options), self.events()
         if timeline.empty:
             raise NotReadyError("No posts are left by these choices. Widen the dates, or include retweets.")
@@ -60,14 +55,14 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
         return _csv(table(target, **_PRIVATE | options))
 
     def export_timeline(self, target: Targets, out: PathLike, **options: Any) -> Path:
-        return _write(out, ".csv", lambda: self.timeline_csv(target, **options))
+        return write_file(out, ".csv", lambda: self.timeline_csv(target, **options))
 
     def export_effects(self, target: Targets, out: PathLike, changes: bool = False, **options: Any) -> Path:
-        return _write(out, ".csv", lambda: self.effects_csv(target, changes, **options))
+        return write_file(out, ".csv", lambda: self.effects_csv(target, changes, **options))
 
     def report(self, target: Targets, out: PathLike, **options: Any) -> Path:
         """Write `report_html` to a file."""
-        return _write(out, ".html", lambda: self.report_html(target, **options).encode())
+        return write_file(out, ".html", lambda: self.report_html(target, **options).encode())
 
     def report_html(self, target: Targets, **options: Any) -> str:
         """One self-contained page: figures, events, model quality, counts and methods. No author, no post."""
@@ -103,7 +98,7 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
             ),
             Section("Methods", [*methods, wording.event_methods(chosen)]),
         ]
-        notices = [SYNTHETIC] * self.is_synthetic()
+        notices = [f"{SYNTHETIC} {INVENTED}"] * self.is_synthetic()
         notices += [about[name] + caution for name in names for caution in bases[name].cautions]
         byline = f"Stance Monitor, {dt.date.today()}. {chosen.scope}"
         return render(
@@ -119,10 +114,7 @@ def _quality(heading: str, card: dict[str, Any] | None, basis: "Basis") -> "Sect
     if not (card and card["quality"]):
         return Section(heading, ["Not measured." if card else "No model was used."])
     quality = card["quality"]
-    summary = (
-        "The “{recipe}” recipe, cross-validated on {n:,} labels: macro-F1 {macro_f1:.2f} (90% interval "
-        "{macro_f1_low:.2f} to {macro_f1_high:.2f}), accuracy {accuracy:.2f}."
-    ).format(recipe=card["recipe"], **quality)
+    summary = f"The “{card['recipe']}” recipe, cross-validated: {scores(quality)}."
     summary += f" {UNREPRESENTATIVE}" * bool(basis.labels_needed)
     summary += " Labels or edges have changed since it was trained." * card["stale"]
     per_class = (
@@ -137,12 +129,3 @@ def _csv(table: pd.DataFrame) -> bytes:
     marked = safe_csv(table)
     unmarked = marked.removeprefix(codecs.BOM_UTF8)
     return unmarked if unmarked.isascii() else marked
-
-
-def _write(out: PathLike, suffix: str, content: Callable[[], bytes]) -> Path:
-    path = Path(out).expanduser()
-    if path.suffix.lower() != suffix:
-        raise InputError(f"{path.name}: end the name with {suffix}.")
-    with replacing(path) as draft:
-        draft.write_bytes(content())
-    return path

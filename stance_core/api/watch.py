@@ -11,6 +11,7 @@ from stance_core.api.data import DataVerbs
 from stance_core.api.predictions import PredictionVerbs
 from stance_core.errors import InputError, explain
 from stance_core.store.database import set_setting
+from stance_core.wording import counted
 
 _UNFINISHED = (".part", ".partial", ".tmp", ".crdownload", ".download", ".swp", "~")
 
@@ -64,7 +65,7 @@ class WatchVerbs(PredictionVerbs, DataVerbs):
         for target in self.targets():
             if self.model_card(target.name):
                 if scored := self.predict(target.name):
-                    yield f'Scored {scored:,} new posts of "{target.name}".'
+                    yield f'Scored {counted(scored, "new post")} of "{target.name}".'
             elif (counts := self.counts(target.name))["posts"] > counts["labelled"]:
                 yield f'"{target.name}" has no model to score its posts. Train one with `stance train`.'
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from stance_core.cli.common import WorkspaceOption, app, open_workspace
+from stance_core.wording import POSTS_IDENTIFY, counted
 
 export_app = typer.Typer(help="Write data to a file.", no_args_is_help=True)
 remove_app = typer.Typer(help="Erase data, with all that was derived from it.", no_args_is_help=True)
@@ -26,17 +27,17 @@ def export_posts(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write posts with their labels and predictions. There is one row per post and target."""
-    from stance_core.store.pseudonyms import CAUTION
 
-    print(f"Wrote {open_workspace(workspace).export_posts(out, target, real_authors):,} rows to {out}.")
+    rows = open_workspace(workspace).export_posts(out, target, real_authors)
+    print(f"Wrote {counted(rows, 'row')} to {out}.")
     if not real_authors:
-        print(CAUTION)
+        print(POSTS_IDENTIFY)
 
 
 @export_app.command("labels")
 def export_labels(out: Out, target: OneTarget = None, workspace: WorkspaceOption = None) -> None:
     """Write every coder's labels. `stance import labels` reads them back."""
-    print(f"Wrote {open_workspace(workspace).export_labels(out, target):,} labels to {out}.")
+    print(f"Wrote {counted(open_workspace(workspace).export_labels(out, target), 'label')} to {out}.")
 
 
 @remove_app.command("import")

@@ -15,6 +15,7 @@ from stance_core.cli.common import (
     open_workspace,
     print_table,
 )
+from stance_core.wording import SYNTHETIC, counted
 
 
 @app.command()
@@ -52,9 +53,9 @@ def distill(
             print_table(pd.DataFrame(rows))
     counts = opened.counts(target)
     if unscored := counts["posts"] - counts["scored"]:
-        print(f"\n{unscored:,} posts wait for `stance predict`.")
+        print(f"\n{counted(unscored, 'post waits', 'posts wait')} for `stance predict`.")
     if opened.is_synthetic():
-        print("Computed from the synthetic demo.")
+        print(SYNTHETIC)
 
 
 @app.command()

@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -18,6 +18,7 @@ from stance_core.cli.common import (
     open_workspace,
 )
 from stance_core.models.recipes import RECIPES
+from stance_core.wording import SYNTHETIC, counted, scores
 
 RecipeOption = Annotated[str, typer.Option(help=f"One of: {', '.join(RECIPES)}.")]
 
@@ -52,17 +53,18 @@ def train(
     if as_json:
         print(json.dumps(card))
         return
+    labels = counted(card["labels"], "label")
     weights = ", ".join(f"{name} {weight:.2f}" for name, weight in card["channels"].items())
+    print(f'Trained `{recipe}` for "{card["target"]}" on {labels}. Channel weights: {weights}.')
     print(
-        f'Trained `{recipe}` for "{card["target"]}" on {card["labels"]:,} labels. Channel weights: {weights}.'
-    )
-    print(
-        f"Cross-validated {_summary(card['quality'])}" if card["quality"] else "Its quality is not measured."
+        f"Cross-validated {scores(card['quality'], 3)}."
+        if card["quality"]
+        else "Its quality is not measured."
     )
     for remark in card["remarks"]:
         print(remark)
     if opened.is_synthetic():
-        print("Computed from the synthetic demo.")
+        print(SYNTHETIC)
 
 
 @app.command()
@@ -76,7 +78,7 @@ def predict(
     if (card := opened.model_card(target)) and card["stale"]:
         print("Labels or edges have changed since training: `stance train` would use them.", file=sys.stderr)
     scored = opened.predict(target, engine)
-    print(f"Scored {scored:,} posts. The target has {opened.counts(target)['posts']:,}.")
+    print(f"Scored {counted(scored, 'post')}. The target has {opened.counts(target)['posts']:,}.")
 
 
 @app.command()
@@ -88,13 +90,6 @@ def evaluate(
 ) -> None:
     """Measure the target's model on a held-out labelled file."""
     result = open_workspace(workspace).evaluate(file, target)
-    print(json.dumps(result) if as_json else _summary(result))
+    print(json.dumps(result) if as_json else f"{scores(result, 3)}.")
     if seen := result["seen_in_training"]:
         print(f"{seen:,} of these posts share a text or an author with the training labels.", file=sys.stderr)
-
-
-def _summary(quality: dict[str, Any]) -> str:
-    return (
-        "macro-F1 {macro_f1:.3f} (90% interval {macro_f1_low:.3f} to {macro_f1_high:.3f}), "
-        "accuracy {accuracy:.3f}, n = {n:,}."
-    ).format(**quality)

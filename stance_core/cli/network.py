@@ -7,7 +7,8 @@ import typer
 
 from stance_core.cli.common import JsonOption, WorkspaceOption, app, open_workspace, print_table
 from stance_core.cli.housekeeping import export_app
-from stance_core.network.names import ALL_RELATIONS, CAUTION
+from stance_core.network.names import ALL_RELATIONS
+from stance_core.wording import EDGES_IDENTIFY, counted
 
 
 @app.command()
@@ -39,6 +40,7 @@ def export_graph(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the edges, with each account's community and stances."""
-    print(f"Wrote {open_workspace(workspace).export_graph(out, relation, real_authors):,} edges to {out}.")
+    edges = open_workspace(workspace).export_graph(out, relation, real_authors)
+    print(f"Wrote {counted(edges, 'edge')} to {out}.")
     if not real_authors:
-        print(CAUTION)
+        print(EDGES_IDENTIFY)

@@ -9,6 +9,7 @@ import typer
 
 from stance_core.cli import data
 from stance_core.cli.common import WorkspaceOption, app, open_workspace, print_table
+from stance_core.wording import SYNTHETIC
 
 if TYPE_CHECKING:
     from stance_core.workspace import Workspace
@@ -145,4 +146,4 @@ def _explain(opened: "Workspace", targets: list[str], options: dict[str, Any]) -
         basis = opened.timeline_basis(name, **options)
         print(f"{name}: " * (len(targets) > 1) + " ".join([*basis.cautions, basis.summary]), file=sys.stderr)
     if opened.is_synthetic():
-        print("Computed from the synthetic demo.", file=sys.stderr)
+        print(SYNTHETIC, file=sys.stderr)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stance_core.errors import InputError
+from stance_core.errors import InputError, check_choice
 from stance_core.evaluation.grid import pair_name
 from stance_core.evaluation.metrics import class_scores, macro
 from stance_core.evaluation.outcome import FUSIONS, Outcome, ablations
@@ -151,8 +151,7 @@ class Results:
 
     def ablate(self, channels: Sequence[str], fusion: str) -> "Results":
         """The same runs, had they only these channels and joined them this way."""
-        if fusion not in FUSIONS:
-            raise InputError(f'No fusion "{fusion}". Choose from: {", ".join(FUSIONS)}.')
+        check_choice("fusion", fusion, FUSIONS)
         if not channels or set(channels) - set(self.channels):
             raise InputError(f"Choose one or more of the channels that were run: {', '.join(self.channels)}.")
         name = " + ".join(channel for channel in CHANNELS if channel in channels)

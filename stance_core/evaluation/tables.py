@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from stance_core.errors import InputError
+from stance_core.errors import check_choice
 from stance_core.evaluation.results import Results
 from stance_core.ingest.spreadsheet import safe_csv
+from stance_core.wording import SYNTHETIC
 
 AVERAGE = "Average"
-SYNTHETIC = "Computed from the synthetic demo."
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,7 @@ class Table:
     @classmethod
     def of(cls, results: Results, measure: str = "macro_f1", synthetic: bool = False) -> "Table":
         """An average counts only the seeds that the model has run on every pair."""
-        if measure not in (known := measures(results)):
-            raise InputError(f'No measure "{measure}". Choose from: {", ".join(known)}.')
+        check_choice("measure", measure, measures(results))
         scores = results.scores
         if len(results.pairs) > 1:
             by_seed = scores.groupby(["model", "shots", "seed"], sort=False, as_index=False).agg(

@@ -4,7 +4,6 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from secrets import token_hex
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,8 @@ from safetensors.numpy import load_file, save
 from scipy import sparse
 
 from stance_core import progress
-from stance_core.errors import InputError
+from stance_core.atomic import replacing
+from stance_core.errors import check_choice
 from stance_core.features.cache import GRAPHS
 
 DIMENSIONS = 128
@@ -68,8 +68,7 @@ class Graph:
 
 
 def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise InputError(f'No graph method "{method}". Choose from: {", ".join(METHODS)}.')
+    check_choice("graph method", method, METHODS)
 
 
 def embed(folder: Path, graph: Graph, method: str) -> dict[str, np.ndarray]:
@@ -84,11 +83,9 @@ def embed(folder: Path, graph: Graph, method: str) -> dict[str, np.ndarray]:
 
             sources, targets = node2vec(graph)
         file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_suffix(f".{token_hex(4)}")
-        draft.write_bytes(
-            save({"source": sources.astype(np.float16, "C"), "target": targets.astype(np.float16, "C")})
-        )
-        draft.replace(file)
+        ends = {"source": sources.astype(np.float16, "C"), "target": targets.astype(np.float16, "C")}
+        with replacing(file) as draft:
+            draft.write_bytes(save(ends))
     return load_file(file)
 
 

@@ -1,8 +1,7 @@
 """Where a model gets its features from."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,11 +9,9 @@ import pandas as pd
 from stance_core.features import nli
 from stance_core.features.graph import Graph, embed
 from stance_core.features.hub import Checkpoint
-
-T = TypeVar("T")
+from stance_core.memo import Memo
 
 _NO_EDGES = pd.DataFrame(columns=["source", "target", "relation"])
-_REMEMBERED = 48
 
 
 class Features:
@@ -24,7 +21,7 @@ class Features:
         """`edges` is a table with a `relation` column, or a function from a relation to its edges."""
         self.cache = cache
         self._edges = edges if callable(edges) else lambda relation: edges[edges["relation"] == relation]
-        self._memory: dict[Hashable, Any] = {}
+        self.remember = Memo(48)
 
     def reading(self, checkpoint: Checkpoint, topic: str, texts: Iterable[str]) -> nli.Reading:
         return nli.read(self.cache, checkpoint, topic, texts)
@@ -34,10 +31,3 @@ class Features:
 
     def embedding(self, relation: str, method: str) -> dict[str, np.ndarray]:
         return self.remember((method, relation), lambda: embed(self.cache, self.graph(relation), method))
-
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """The result of `compute`, kept for the most recently used keys."""
-        value = self._memory[key] = self._memory.pop(key) if key in self._memory else compute()
-        if len(self._memory) > _REMEMBERED:
-            del self._memory[next(iter(self._memory))]
-        return value

@@ -52,8 +52,8 @@ class Kind:
                 unused = [column for column in columns if column not in found.values()]
                 example = unused[-1 if role == "text" else 0][:40] if unused else "NAME"
                 raise NothingToReadError(
-                    f"{name}: no {role} column. Found: {listed}. "
-                    f"Name it with --column {role}={shlex.quote(example)}.{self._other_kind(columns)}"
+                    f"{name}: no {role} column. Found: {listed}.{self._other_kind(columns)}",
+                    f"Name it with --column {role}={shlex.quote(example)}.",
                 )
         return found
 

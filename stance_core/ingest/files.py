@@ -1,20 +1,12 @@
-"""Unpacking compressed files and archives into a scratch folder, and opening text."""
+"""A file on disk, and its text."""
 
-import bz2
-import gzip
 import io
-import lzma
 import os
-import re
-import sys
-import tempfile
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from functools import cached_property, partial
+from pathlib import Path
 
 import chardet
 
@@ -22,22 +14,6 @@ from stance_core import progress
 from stance_core.errors import InputError
 from stance_core.ingest import limits
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
-# Reddit's dumps are packed with a 2 GiB window, which zstd refuses unless told otherwise.
-_OPENERS: dict[bytes, Callable[[Path], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"\x28\xb5\x2f\xfd": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
-    b"BZh91AY": bz2.open,
-    b"\xfd7zXZ\x00": lzma.open,
-}
-_DAMAGE = (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, zstd.ZstdError, lzma.LZMAError)
-_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_X_ARCHIVE_PARTS = re.compile(r"(^|/)(account|tweets?|follower|following)(-part\d+)?\.js$")
-_MAX_DEPTH = 3
 _ENCODINGS = (
     "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp1250 cp1251 cp1253 cp1254 "
     "cp1255 cp1256 cp874 cp932 cp949 gb18030 big5hkscs"
@@ -50,32 +26,66 @@ class File:
 
     name: str
     path: Path
+    named_encoding: str | None = None
+    """The user's word, which spares the guess."""
+    owner: str = ""
+    """The id of the account whose X archive this is part of, if any."""
 
     def head(self, size: int = 8) -> bytes:
         with self.path.open("rb") as stream:
             return stream.read(size)
 
+    @cached_property
     def encoding(self) -> str:
-        """Judged on the first stretch that is not plain ASCII, however late it comes."""
-        with self.path.open("rb") as stream:
-            blocks = iter(partial(stream.read, 1 << 17), b"")
-            sample = next(
-                (block + stream.read(8) for block in blocks if not block.isascii()), self.head(1 << 17)
-            )
-        return chardet.detect(sample, include_encodings=_ENCODINGS.split())["encoding"] or "utf-8"
+        """UTF-8 may open with a byte order mark, which is no part of the text."""
+        name = (
+            self.named_encoding
+            or chardet.detect(self._sample(), include_encodings=_ENCODINGS.split())["encoding"]
+        )
+        return name if name and name.lower() not in ("utf-8", "utf8", "ascii") else "utf-8-sig"
 
-    def text(self, encoding: str) -> Iterator[str]:
+    @cached_property
+    def start(self) -> str:
+        return next(self.text(), "")[:10_000]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know if this file is read as text."""
+        if self.named_encoding or self.encoding.lower().startswith("utf"):
+            return ()
+        return (f"Not Unicode: read as {self.encoding}. If letters look wrong, name the encoding.",)
+
+    def text(self) -> Iterator[str]:
         """The file in pieces of a megabyte."""
-        with self._open(encoding) as stream:
+        with self._open() as stream:
             yield from iter(partial(stream.read, limits.MB), "")
 
-    def lines(self, encoding: str) -> Iterator[str]:
+    def lines(self) -> Iterator[str]:
         """Lines with their ends, whether those are LF, CRLF or CR."""
         stage, size = f"Reading {self.name} (MB)", self.path.stat().st_size // limits.MB
-        with self._open(encoding) as stream:
+        with self._open() as stream:
             while lines := io.StringIO(self._whole_lines(stream), newline="").readlines():
                 progress.report(stage, os.lseek(stream.fileno(), 0, os.SEEK_CUR) // limits.MB, size)
                 yield from lines
+
+    @contextmanager
+    def refusing(self, form: str, *damage: type[Exception]) -> Iterator[None]:
+        """Turn a library's complaints about this file into a message."""
+        complaints: tuple[type[Exception], ...] = (*damage, OSError, ValueError)
+        try:
+            yield
+        except complaints as error:
+            raise InputError(
+                f"{self.name}: cannot be read as a {form} file ({error}). Save it again."
+            ) from error
+
+    def _sample(self) -> bytes:
+        """The first stretch that is not plain ASCII, however late it comes."""
+        with self.path.open("rb") as stream:
+            blocks = iter(partial(stream.read, 1 << 17), b"")
+            return next(
+                (block + stream.read(8) for block in blocks if not block.isascii()), self.head(1 << 17)
+            )
 
     def _whole_lines(self, stream: io.TextIOWrapper) -> str:
         block, rest = stream.read(1 << 17), stream.readline(limits.LINE_BYTES)
@@ -83,95 +93,10 @@ class File:
             raise InputError(f"{self.name}: a line is over the limit of {limits.LINE_BYTES // limits.MB} MB.")
         return block + rest
 
-    def _open(self, encoding: str) -> io.TextIOWrapper:
+    def _open(self) -> io.TextIOWrapper:
+        encoding = self.encoding
         try:
             "".encode(encoding)
         except LookupError:
             raise InputError(f'No encoding "{encoding}". Use a name such as utf-8 or cp1252.') from None
         return io.TextIOWrapper(self.path.open("rb"), encoding, errors="replace", newline="")
-
-
-def unpack(path: Path, scratch: Path) -> list[File]:
-    """The plain files inside `path`, which is its own only file unless it is compressed."""
-    if not path.is_file():
-        problem = "is a folder. Name the files in it" if path.is_dir() else "no such file"
-        raise InputError(f"{path}: {problem}.")
-    size = path.stat().st_size
-    if size > limits.FILE_BYTES:
-        raise InputError(f"{path.name}: over the limit of {limits.FILE_BYTES // limits.MB:,} MB. Split it.")
-    room = min(max(size * limits.UNPACK_RATIO, limits.UNPACK_ALLOWANCE), limits.FILE_BYTES)
-    try:
-        return list(
-            _Unpacker(path.name, Path(tempfile.mkdtemp(dir=scratch)), room).unpack(File(path.name, path))
-        )
-    except (*_DAMAGE, NotImplementedError) as error:
-        raise InputError(f"{path.name}: cannot be unpacked ({error}). Download or pack it again.") from error
-
-
-@dataclass
-class _Unpacker:
-    name: str
-    folder: Path
-    room: int
-    count: int = 0
-
-    def unpack(self, file: File, depth: int = 0) -> Iterator[File]:
-        head = file.head()
-        if opener := next((opener for magic, opener in _OPENERS.items() if head.startswith(magic)), None):
-            with opener(file.path) as packed:
-                inside = [self._copy(packed, file.name)]
-        elif head.startswith(b"PK\x03\x04") and not self._is_workbook(file):
-            inside = list(self._members(file))
-        else:
-            yield file
-            return
-        if depth == _MAX_DEPTH:
-            raise InputError(f"{self.name}: archives nested over {_MAX_DEPTH} deep. Unpack it first.")
-        for member in inside:
-            yield from self.unpack(member, depth + 1)
-
-    def _is_workbook(self, file: File) -> bool:
-        with zipfile.ZipFile(file.path) as archive:
-            if not _WORKBOOK_PARTS & set(archive.namelist()):
-                return False
-            self.room = min(self.room, limits.WHOLE_FILE_BYTES)
-            self._check(sum(member.file_size for member in archive.infolist()))
-            return True
-
-    def _members(self, file: File) -> Iterator[File]:
-        with zipfile.ZipFile(file.path) as archive:
-            members = [
-                member
-                for member in archive.infolist()
-                if not member.is_dir() and not re.search(r"(^|/)(\.[^./]|__MACOSX)", member.filename)
-            ]
-            # An X account archive also holds private messages and media, which are none of our business.
-            members = [member for member in members if _X_ARCHIVE_PARTS.search(member.filename)] or members
-            self._check(sum(member.file_size for member in members))
-            for member in members:
-                if member.flag_bits & 1:
-                    raise InputError(f"{self.name}: locked with a password. Unpack it first.")
-                with archive.open(member) as packed:
-                    yield self._copy(packed, f"{file.name}/{PurePosixPath(member.filename)}")
-
-    def _copy(self, packed: IO[bytes], name: str) -> File:
-        """The copy is named by a number, so that no name in an archive can choose where it goes."""
-        self.count += 1
-        if self.count > limits.ARCHIVE_MEMBERS:
-            raise InputError(
-                f"{self.name}: over the limit of {limits.ARCHIVE_MEMBERS:,} files in an archive."
-            )
-        copy = File(name, self.folder / str(self.count))
-        progress.report(f"Unpacking {self.name}")
-        with copy.path.open("wb") as out:
-            while block := packed.read(limits.MB):
-                self._check(len(block))
-                self.room -= out.write(block)
-        return copy
-
-    def _check(self, size: int) -> None:
-        if size > self.room:
-            raise InputError(
-                f"{self.name}: unpacks to more than the limit of {limits.UNPACK_RATIO} times its size "
-                f"(at most {limits.WHOLE_FILE_BYTES // limits.MB:,} MB for a workbook). Unpack or split it."
-            )

@@ -7,10 +7,11 @@ import pandas as pd
 
 from stance_core.errors import InputError
 from stance_core.ingest.columns import EDGES, KINDS, Kind, likeliest_kind
-from stance_core.ingest.formats import Source, table_openers
-from stance_core.ingest.reader import StanceCodesError
+from stance_core.ingest.inputs import Input, table_openers
+from stance_core.ingest.readers.reader import StanceCodesError
 from stance_core.ingest.reading import READERS
 from stance_core.ingest.table import Hints, NothingToReadError, Table
+from stance_core.wording import counted
 
 _ROWS_CHECKED, _ROWS_SHOWN = 20_000, 50
 _SHOWN = {
@@ -33,20 +34,21 @@ class Preview:
     codes: list[str] = field(default_factory=list)  # in the stance column, of unknown meaning
     notes: list[str] = field(default_factory=list)
     problem: str = ""
+    can_be_settled: bool = False  # by giving another hint
 
 
-def preview(source: Source, kind: str | None, hints: Hints, scratch: Path) -> Preview:
+def preview(given: Input, kind: str | None, hints: Hints, scratch: Path) -> Preview:
     result = Preview(kind or "posts")
     try:
-        result.kind = kind or _guess_kind(source, hints, scratch)
-        table = _first_table(source, KINDS[result.kind], hints, scratch)
+        result.kind = kind or _guess_kind(given, hints, scratch)
+        table = _first_table(given, KINDS[result.kind], hints, scratch)
         result.format, result.columns = table.format, table.columns
         result.roles = KINDS[result.kind].recognise(table.columns, hints.columns)
         if first := next(table.batches(), None):
             result.rows = first.cells.head(_ROWS_SHOWN)
         _read(result, table, hints)
     except InputError as error:
-        result.problem = str(error)
+        result.problem, result.can_be_settled = error.problem, bool(error.advice)
         result.codes = error.codes if isinstance(error, StanceCodesError) else []
     return result
 
@@ -66,23 +68,23 @@ def _read(result: Preview, table: Table, hints: Hints) -> None:
     if result.kind in ("posts", "labels"):
         result.targets = sorted(filter(None, read["target"].unique()))
     counts = pd.concat(skipped).value_counts()
-    result.notes = [f"{count:,} rows will be skipped: {reason}." for reason, count in counts.items()]
+    result.notes = [f"{counted(count, 'row')} will be skipped: {reason}." for reason, count in counts.items()]
     result.notes += reader.notes()
 
 
-def _guess_kind(source: Source, hints: Hints, scratch: Path) -> str:
+def _guess_kind(given: Input, hints: Hints, scratch: Path) -> str:
     for kind in KINDS.values():
-        table = _first_table(source, kind, hints, scratch)
+        table = _first_table(given, kind, hints, scratch)
         # Two bare columns pass for edges, which a file of posts with unknown names should not.
         if (found := likeliest_kind(table.columns)) and (kind is not EDGES or len(table.columns) <= 3):
             return found.name
     return "posts"
 
 
-def _first_table(source: Source, kind: Kind, hints: Hints, scratch: Path) -> Table:
+def _first_table(given: Input, kind: Kind, hints: Hints, scratch: Path) -> Table:
     """The first that has the columns of `kind`, or else the first that can be opened."""
     tables, problems = [], []
-    for open_table in table_openers(source, kind, hints, scratch):
+    for open_table in table_openers(given, kind, hints, scratch):
         try:
             tables.append(table := open_table())
         except NothingToReadError as error:

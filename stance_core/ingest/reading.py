@@ -1,4 +1,4 @@
-"""Reading a whole source, be it a DataFrame, a file, a workbook or an archive of many files."""
+"""Reading a whole input: a DataFrame, a file, a workbook or an archive of many files."""
 
 import tempfile
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from stance_core.ingest.authors import AuthorReader
-from stance_core.ingest.edges import EdgeReader
-from stance_core.ingest.events import EventReader
-from stance_core.ingest.formats import Source, is_account_file, table_openers
-from stance_core.ingest.labels import LabelReader
-from stance_core.ingest.posts import PostReader
-from stance_core.ingest.reader import Reader
+from stance_core.ingest.inputs import Input, is_account_file, table_openers
+from stance_core.ingest.readers.authors import AuthorReader
+from stance_core.ingest.readers.edges import EdgeReader
+from stance_core.ingest.readers.events import EventReader
+from stance_core.ingest.readers.labels import LabelReader
+from stance_core.ingest.readers.posts import PostReader
+from stance_core.ingest.readers.reader import Reader
 from stance_core.ingest.table import Hints, NothingToReadError
 
 READERS = {
@@ -21,12 +21,10 @@ READERS = {
 }
 
 
-def readers(
-    source: Source, kind: str, hints: Hints, scratch: Path, passed_over: list[str]
-) -> Iterator[Reader]:
-    """A reader for each table of this kind in `source`. Why others were not read goes into `passed_over`."""
+def readers(given: Input, kind: str, hints: Hints, scratch: Path, passed_over: list[str]) -> Iterator[Reader]:
+    """A reader for each table of this kind in `given`. Why others were not read goes into `passed_over`."""
     reader_class, found = READERS[kind], False
-    for open_table in table_openers(source, reader_class.kind, hints, scratch):
+    for open_table in table_openers(given, reader_class.kind, hints, scratch):
         try:
             reader = reader_class(open_table(), hints)
         except NothingToReadError as error:
@@ -41,7 +39,7 @@ def readers(
         )
 
 
-def read_posts(file: Source, target: str | None = None, **hints: Any) -> pd.DataFrame:
+def read_posts(file: Input, target: str | None = None, **hints: Any) -> pd.DataFrame:
     """The rows of a file of posts, stored nowhere: id, author, created_at (UTC), text, target, stance.
 
     A missing value is NaN. A row that repeats another whole is dropped, and a different post with an id
@@ -58,15 +56,15 @@ def read_posts(file: Source, target: str | None = None, **hints: Any) -> pd.Data
     )
 
 
-def read_edges(file: Source, relation: str | None = None, **hints: Any) -> pd.DataFrame:
+def read_edges(file: Input, relation: str | None = None, **hints: Any) -> pd.DataFrame:
     """The rows of a file of edges, stored nowhere: source, target, relation, weight."""
     return _read(
         file, "edges", Hints.of({"relation": relation, **hints}), ["source", "target", "relation", "weight"]
     )
 
 
-def _read(source: Source, kind: str, hints: Hints, columns: list[str]) -> pd.DataFrame:
+def _read(given: Input, kind: str, hints: Hints, columns: list[str]) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as scratch:
-        found = readers(source, kind, hints, Path(scratch), [])
+        found = readers(given, kind, hints, Path(scratch), [])
         parts = [rows[kind][columns] for reader in found for rows in reader if kind in rows]
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns, dtype="str")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from stance_core.wording import counted
+
 
 @dataclass
 class ImportReport:
@@ -26,18 +28,16 @@ class ImportReport:
 
     @property
     def summary(self) -> str:
-        parts = [f"{self.added:,} new {self.kind}"]
-        parts += [f"{count:,} {what}" for what, count in self._others().items() if count > 0]
-        return f"{self.rows:,} rows read as {self.format}: {', '.join(parts)}."
+        others = (
+            (self.labels, "label", ""),
+            (self.edges, "edge drawn from them", "edges drawn from them"),
+            (self.kept - self.added, "repeated or already there", "repeated or already there"),
+            (self.rows - self.kept, "row skipped", "rows skipped"),
+        )
+        parts = [counted(self.added, f"new {self.kind.removesuffix('s')}")]
+        parts += [counted(*other) for other in others if other[0] > 0]
+        return f"{counted(self.rows, 'row')} read as {self.format}: {', '.join(parts)}."
 
     def __str__(self) -> str:
         skipped = (f"Skipped {count:,}: {reason}." for reason, count in self.skipped.items())
         return "\n  ".join([f"{self.name} (import {self.id}): {self.summary}", *skipped, *self.notes])
-
-    def _others(self) -> dict[str, int]:
-        return {
-            "labels": self.labels,
-            "edges drawn from them": self.edges,
-            "repeated or already there": self.kept - self.added,
-            "rows skipped": self.rows - self.kept,
-        }

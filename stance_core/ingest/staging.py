@@ -1,4 +1,4 @@
-"""A source read to the end and checked, waiting on disk for the store to take it in one transaction."""
+"""An input read to the end and checked, waiting on disk for the store to take it in one transaction."""
 
 import hashlib
 import tempfile
@@ -12,9 +12,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from stance_core.errors import InputError
-from stance_core.ingest.formats import Source, source_name
+from stance_core.ingest.inputs import Input, input_name
 from stance_core.ingest.reading import readers
 from stance_core.ingest.table import Hints
+from stance_core.wording import counted
 
 _TYPES = {
     "place": pa.int64(),
@@ -55,8 +56,8 @@ class Staged:
         return {table: self.folder / f"{table}.parquet" for table in _COLUMNS}
 
 
-def stage(source: Source, kind: str, hints: Hints, scratch: Path) -> Staged:
-    staged = Staged(kind, source_name(source), "", Path(tempfile.mkdtemp(dir=scratch)))
+def stage(given: Input, kind: str, hints: Hints, scratch: Path) -> Staged:
+    staged = Staged(kind, input_name(given), "", Path(tempfile.mkdtemp(dir=scratch)))
     passed_over: list[str] = []
     reasons: Counter[str] = Counter()
     with ExitStack() as stack:
@@ -68,11 +69,11 @@ def stage(source: Source, kind: str, hints: Hints, scratch: Path) -> Staged:
             )
             for table, path in staged.tables().items()
         }
-        for reader in readers(source, kind, hints, staged.folder, passed_over):
+        for reader in readers(given, kind, hints, staged.folder, passed_over):
             for rows in reader:
                 reasons.update(rows["skipped"]["reason"].value_counts().to_dict())
                 for table, frame in rows.items():
-                    if "place" in frame.columns:  # each table of a source counts its posts from zero
+                    if "place" in frame.columns:  # each table of an input counts its posts from zero
                         frame["place"] += staged.rows
                     if len(frame):
                         writers[table].write_table(pa.Table.from_pandas(frame, _SCHEMAS[table], False))
@@ -81,19 +82,19 @@ def stage(source: Source, kind: str, hints: Hints, scratch: Path) -> Staged:
             staged.columns = reader.roles | staged.columns
             staged.notes += reader.notes()
     if staged.rows == reasons.total():
-        why = "; ".join(f"{reason} ({count:,} rows)" for reason, count in reasons.most_common())
+        why = "; ".join(f"{reason} ({counted(count, 'row')})" for reason, count in reasons.most_common())
         raise InputError(f"{staged.name}: no {kind} in it{f': {why}' if why else ''}. Nothing was imported.")
     staged.notes += [f"Passed over {reason}" for reason in passed_over[:10]]
-    staged.digest = _digest(source, kind, hints)
+    staged.digest = _digest(given, kind, hints)
     return staged
 
 
-def _digest(source: Source, kind: str, hints: Hints) -> str:
+def _digest(given: Input, kind: str, hints: Hints) -> str:
     """Equal for the same content read the same way."""
-    if isinstance(source, pd.DataFrame):
-        content = hashlib.sha256(source.to_csv(index=False).encode())
+    if isinstance(given, pd.DataFrame):
+        content = hashlib.sha256(given.to_csv(index=False).encode())
     else:
-        with Path(source).expanduser().open("rb") as stream:
+        with Path(given).expanduser().open("rb") as stream:
             content = hashlib.file_digest(stream, "sha256")
     content.update(repr((kind, asdict(hints))).encode())
     return content.hexdigest()

@@ -53,5 +53,9 @@ class Table:
     notes: tuple[str, ...] = ()
 
 
+Opener = Callable[[], Table]
+"""One table of a file, not yet looked at: it may turn out to hold something else."""
+
+
 class NothingToReadError(InputError):
     """A file or sheet holds something else. Inside an archive or a workbook it is passed over."""

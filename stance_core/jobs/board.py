@@ -6,12 +6,14 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
 import psutil
 from filelock import FileLock
+
+from stance_core.atomic import replacing
 
 State = Literal["running", "done", "failed", "cancelled", "interrupted"]
 
@@ -27,7 +29,6 @@ class Job:
     fraction: float = 0.0
     pid: int = 0
     born: float = 0.0
-    updated: float = 0.0
 
     def process(self) -> psutil.Process | None:
         """The job's process if it lives. Its birth time tells it from a later one with the same pid."""
@@ -80,16 +81,17 @@ class Board:
     def cancel(self, job_id: str) -> None:
         """Kill the job. Every change is one transaction, so nothing is left half done."""
         with self._lock():
-            job = self._read(self._file(job_id))
-            if job.state == "running" and (process := job.process()):
+            job = self._find(job_id)
+            if job and job.state == "running" and (process := job.process()):
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
                     process.wait(timeout=10)
                 self._write(replace(job, state="cancelled", message="Cancelled. Finished work is kept."))
 
-    def resume(self, job_id: str) -> Job:
-        job = self.get(job_id)
-        return self.start(job.title, job.verb, **job.arguments)
+    def resume(self, job_id: str) -> Job | None:
+        with self._lock():
+            job = self._find(job_id)
+        return job and self.start(job.title, job.verb, **job.arguments)
 
     def dismiss(self, job_id: str) -> None:
         with self._lock():
@@ -102,20 +104,23 @@ class Board:
     def _file(self, job_id: str) -> Path:
         return self.folder / f"{job_id}.json"
 
+    def _find(self, job_id: str) -> Job | None:
+        """Another tab may have dismissed it."""
+        return self._read(file) if (file := self._file(job_id)).exists() else None
+
     def _read_all(self) -> list[Job]:
-        return [self._read(file) for file in sorted(self.folder.glob("*.json"))]
+        return [self._read(file) for file in sorted(self.folder.glob("[!.]*.json"))]
 
     def _read(self, file: Path) -> Job:
-        job = Job(**json.loads(file.read_bytes()))
+        stored = json.loads(file.read_bytes())
+        job = Job(**{field.name: stored[field.name] for field in fields(Job)})
         if job.state == "running" and not job.process():
             return replace(job, state="interrupted", message="Stopped before the end. Finished work is kept.")
         return job
 
     def _write(self, job: Job) -> Job:
-        job = replace(job, updated=time.time())
-        draft = self._file(job.id).with_suffix(".new")
-        draft.write_text(json.dumps(asdict(job)))
-        draft.replace(self._file(job.id))
+        with replacing(self._file(job.id)) as draft:
+            draft.write_text(json.dumps(asdict(job)))
         return job
 
     def _remove(self, job_id: str) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from stance_core.errors import InputError
+from stance_core.errors import check_choice
 from stance_core.models.pooling import Pool, Trust, fit_pool
 
 Parts = dict[str, np.ndarray]
@@ -39,8 +39,7 @@ def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, echo: float = 1.
 
     `echo` is how many times over repeated authors make a network's evidence count: see `Task.echo`.
     """
-    if method not in FUSIONS:
-        raise InputError(f'No fusion "{method}". Choose from: {", ".join(FUSIONS)}.')
+    check_choice("fusion", method, FUSIONS)
     if method != "learned":
         return Fusion(method, dict.fromkeys(held_out, 1.0))
     odds = {name: log_odds(part) for name, part in held_out.items()}

@@ -10,6 +10,7 @@ from functools import cached_property
 import pandas as pd
 
 from stance_core import progress
+from stance_core.atomic import replacing
 from stance_core.errors import NotReadyError
 from stance_core.features.cache import GRAPHS
 from stance_core.features.source import Features
@@ -21,7 +22,6 @@ from stance_core.network.projection import project
 from stance_core.network.stances import Stances
 from stance_core.network.ties import degrees, list_accounts, list_ties, undirected
 from stance_core.store import network
-from stance_core.store.atomic import replacing
 from stance_core.store.database import Store
 
 VERSION = 4

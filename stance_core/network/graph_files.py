@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from stance_core import progress
-from stance_core.errors import InputError
+from stance_core.atomic import replacing
+from stance_core.errors import check_ending
 from stance_core.network.ties import numbers
-from stance_core.store.atomic import replacing
 
 Writer = Callable[[pd.DataFrame, pd.DataFrame], Iterator[str]]
 
@@ -21,9 +21,7 @@ _ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
 def writer_for(out: Path) -> Writer:
-    if writer := _WRITERS.get(out.suffix.lower()):
-        return writer
-    raise InputError(f"{out.name}: end the name with one of {', '.join(_WRITERS)}.")
+    return _WRITERS[check_ending(out, _WRITERS)]
 
 
 def write_graph(out: Path, accounts: pd.DataFrame, nodes: pd.DataFrame, edges: pd.DataFrame) -> None:

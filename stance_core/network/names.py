@@ -8,7 +8,3 @@ POOLED = "Small communities"
 UNKNOWN = "no stance known"
 NO_SUPPORT, OTHER_SUPPORT = "no target supported", "other combinations"
 DIRECT, SHARED = "direct", "through a shared account"
-
-CAUTION = (
-    "Accounts have the same pseudonyms as in exported posts, but an account's ties can still identify it."
-)

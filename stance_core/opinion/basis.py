@@ -8,6 +8,7 @@ import pandas as pd
 from stance_core.opinion.estimate import Opinion
 from stance_core.opinion.posts import UNKNOWN
 from stance_core.opinion.sample import FEWEST_LABELS
+from stance_core.wording import counted
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,8 @@ class Basis:
         return (
             "No interval: net counts labels and predictions at face value."
             + (f" Some labels cannot measure the model's errors: {aside}." if aside else "")
-            + f" Label {self.labels_needed} more posts drawn at random to get one; a few hundred narrow it."
+            + f" Label {counted(self.labels_needed, 'more post')} drawn at random to get one; "
+            "a few hundred narrow it."
         )
 
     @property
@@ -97,6 +99,6 @@ class Basis:
         """The posts that the timeline leaves out."""
         left_out = {
             f"Partial: {self.unscored:,} of {self.posts:,} posts are not scored yet.": self.unscored,
-            f"{self.undated:,} posts have no date and are left out.": self.undated,
+            f"{counted(self.undated, 'post has', 'posts have')} no date.": self.undated,
         }
         return [caution for caution, count in left_out.items() if count]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from stance_core.memo import Memo
 from stance_core.opinion.calibration import Belief, calibrated, counted
 from stance_core.opinion.options import Options
 from stance_core.opinion.posts import UNKNOWN, Posts
@@ -38,15 +39,11 @@ class Opinion:
     def sets(self, options: Options, days: int) -> "Sets":
         """The latest are kept, since a chart and its event tests ask for the same."""
         key = (options.retweets, options.voice, days)
-        if (sets := self._latest.get(key)) is None:
-            sets = _gather(self, options, days)
-            self._latest.clear()
-            self._latest[key] = sets
-        return sets
+        return self._latest(key, lambda: _gather(self, options, days))
 
     @cached_property
-    def _latest(self) -> dict[tuple[bool, str, int], "Sets"]:
-        return {}
+    def _latest(self) -> Memo:
+        return Memo(1)
 
 
 @dataclass(frozen=True)

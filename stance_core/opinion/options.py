@@ -3,7 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
-from stance_core.errors import InputError
+from stance_core.errors import InputError, check_choice
 
 COLUMNS = ("date", "posts", "favor", "against", "none", "score", "net", "net_low", "net_high")
 PERIODS = {"day": 1, "week": 7}
@@ -35,9 +35,8 @@ class Options:
     """Whether a series may bear an author's name. Files and the report default to pseudonyms."""
 
     def __post_init__(self) -> None:
-        for name, choices in (("period", PERIODS), ("voice", VOICES)):
-            if getattr(self, name) not in choices:
-                raise InputError(f'No {name} "{getattr(self, name)}". Choose from: {", ".join(choices)}.')
+        check_choice("period", self.period, PERIODS)
+        check_choice("voice", self.voice, VOICES)
         if self.smooth not in range(1, 92, 2):
             raise InputError(f"Smoothing takes an odd number of periods from 1 to 91; found {self.smooth}.")
         if self.window not in range(2, LONGEST_WINDOW + 1):

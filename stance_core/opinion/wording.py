@@ -7,6 +7,7 @@ import pandas as pd
 
 from stance_core.opinion.basis import Basis
 from stance_core.opinion.options import Options
+from stance_core.wording import counted, scores
 
 ASSOCIATION = (
     "A difference is an association with the date, not proof that the event caused it: other things happened "
@@ -89,20 +90,18 @@ def _model(card: dict[str, Any]) -> str:
     text = (
         f"Posts with no label were classified as {', '.join(classes)} or {last} by Stance Monitor's "
         f"“{card['recipe']}” recipe (channels: {channels}{f'; encoder: {encoder}' * bool(encoder)}), "
-        f"trained on {card['labels']:,} labels"
+        f"trained on {counted(card['labels'], 'label')}"
         + f" and on those of {', '.join(card['sources'])}" * bool(card["sources"])
         + (
-            f", then self-trained on {distilled['automatic_labels']:,} automatic labels."
+            f", then self-trained on {counted(distilled['automatic_labels'], 'automatic label')}."
             if distilled
             else "."
         )
     )
     if not card["quality"]:
         return f"{text} Its quality was not measured."
-    return text + (
-        " In cross-validation that kept authors and repeated texts within one fold, its macro-F1 was "
-        "{macro_f1:.2f} (90% interval {macro_f1_low:.2f} to {macro_f1_high:.2f}, n = {n:,})."
-    ).format(**card["quality"])
+    folds = "Cross-validation that kept authors and repeated texts within one fold"
+    return f"{text} {folds} gave {scores(card['quality'])}."
 
 
 def _estimator(basis: Basis) -> str:

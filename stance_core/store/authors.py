@@ -2,6 +2,7 @@
 
 from stance_core.ingest.report import ImportReport
 from stance_core.store.database import Connection, scalar
+from stance_core.wording import counted
 
 # By id or by handle, whichever the posts use. Where two files disagree, the later one counts.
 _COPY = """
@@ -22,7 +23,7 @@ def load(db: Connection, imported: ImportReport) -> None:
            json_merge_patch('{}', attributes) FROM staged_authors""",
         imported.id,
     )
-    imported.notes.append(f"They describe the authors of {copy_to_posts(db):,} posts.")
+    imported.notes.append(f"They describe the authors of {counted(copy_to_posts(db), 'post')}.")
 
 
 def copy_to_posts(db: Connection) -> int:

@@ -6,6 +6,7 @@ from datetime import datetime
 from stance_core.errors import InputError
 from stance_core.store import authors, experiments, extras, imports, models, targets
 from stance_core.store.database import Connection, scalar, tables_with
+from stance_core.wording import counted
 
 # Tables that hold what some model other than a target's current one made of its labels.
 _FITTED = ("guesses", "summaries")
@@ -49,7 +50,8 @@ class Removal:
     models: list[str]  # the names of the targets that need training again
 
     def __str__(self) -> str:
-        gone = f"Removed {len(self.texts):,} posts, {self.labels:,} labels and {self.edges:,} edges."
+        posts, labels = counted(len(self.texts), "post"), counted(self.labels, "label")
+        gone = f"Removed {posts}, {labels} and {counted(self.edges, 'edge')}."
         return f"{gone} Train again: {', '.join(self.models)}." if self.models else gone
 
     __repr__ = __str__
@@ -58,8 +60,7 @@ class Removal:
 def remove_import(db: Connection, import_id: int) -> Removal:
     """Its posts go too, unless another import of posts also holds them."""
     imported = imports.report(db, import_id)
-    if not imported:
-        raise InputError(f"No import {import_id}. `stance imports` lists them.")
+
     db.execute(
         """CREATE TEMP TABLE doomed AS SELECT post_id FROM import_posts WHERE import_id = $1
            EXCEPT SELECT post_id FROM import_posts JOIN imports ON id = import_id

@@ -120,4 +120,4 @@ def texts(db: Connection, post_ids: list[str]) -> pd.Series:
 
 def _require(db: Connection, ids: Sequence[int]) -> None:
     if unknown := set(ids) - set(frame(db, "SELECT id FROM experiments")["id"]):
-        raise InputError(f"No experiment {unknown.pop()}. `stance experiments` lists them.")
+        raise InputError(f"No experiment {unknown.pop()}.", "`stance experiments` lists them.")

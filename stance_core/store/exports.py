@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from stance_core import progress
-from stance_core.errors import InputError
+from stance_core.atomic import replacing
+from stance_core.errors import InputError, check_ending
 from stance_core.ingest.spreadsheet import safe_csv
-from stance_core.store.atomic import replacing
 from stance_core.store.database import Store
 from stance_core.store.pseudonyms import pseudonyms
 from stance_core.store.scratch import scratch
@@ -41,8 +41,7 @@ WHERE $1 IS NULL OR target_id = $1 GROUP BY ALL ORDER BY ALL
 
 def export(store: Store, query: str, target_id: int | None, out: Path, real_authors: bool) -> int:
     """Returns the number of rows. The workspace is locked only while they are copied aside."""
-    if not (write := _WRITERS.get(out.suffix.lower())):
-        raise InputError(f"{out.name}: end the name with one of {', '.join(_WRITERS)}.")
+    write = _WRITERS[check_ending(out, _WRITERS)]
     with scratch(store.folder) as folder:
         with store.read() as db:
             db.sql(query, params=[target_id]).write_parquet(str(folder / "rows.parquet"))

@@ -11,9 +11,9 @@ from pathlib import Path
 import duckdb
 
 from stance_core import progress
+from stance_core.atomic import replacing
 from stance_core.errors import InputError, WorkspaceError
 from stance_core.locations import workspaces_home
-from stance_core.store.atomic import replacing
 from stance_core.store.database import FILE_NAME, Store
 from stance_core.store.scratch import scratch
 

@@ -5,10 +5,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
+from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import Staged
 from stance_core.store import authors, load_labels, load_posts, targets
 from stance_core.store.database import Connection, scalar
+from stance_core.wording import SAME_NAMES
 
 TWO_CLASS_ROWS = 50
 
@@ -30,9 +32,10 @@ def add(db: Connection, files: Sequence[Staged], synthetic: bool) -> list[Import
     return reports
 
 
-def report(db: Connection, import_id: int) -> ImportReport | None:
-    stored = scalar(db, "SELECT report FROM imports WHERE id = ?", import_id)
-    return ImportReport(**json.loads(stored)) if stored else None
+def report(db: Connection, import_id: int) -> ImportReport:
+    if stored := scalar(db, "SELECT report FROM imports WHERE id = ?", import_id):
+        return ImportReport(**json.loads(stored))
+    raise InputError(f"No import {import_id}.", "`stance imports` lists them.")
 
 
 def allow_again(db: Connection, target_id: int) -> None:
@@ -45,12 +48,14 @@ def allow_again(db: Connection, target_id: int) -> None:
 
 def _repeat(db: Connection, staged: Staged) -> ImportReport | None:
     """The same file again adds nothing, not even an erased author's posts. Deleted events do come back."""
-    rows = db.execute("SELECT id, name FROM imports WHERE digest = ? ORDER BY id", [staged.digest]).fetchall()
+    rows = db.execute(
+        "SELECT id, name, report FROM imports WHERE digest = ? ORDER BY id", [staged.digest]
+    ).fetchall()
     if not rows:
         return None
-    import_id, name = rows[-1]
+    import_id, name, stored = rows[-1]
     repeat = _new_report(import_id, staged)
-    earlier = report(db, import_id) or repeat
+    earlier = report(db, import_id) if stored else repeat  # The same file twice in one import has none yet.
     if staged.kind == "events" and earlier.added > scalar(db, _EVENTS_LEFT, import_id):
         return None
     return replace(repeat, skipped=earlier.skipped, notes=[f"Already imported as {name}: nothing was added."])
@@ -123,7 +128,7 @@ def _load_edges(db: Connection, imported: ImportReport) -> None:
 def _coverage_note(matched: int, total: int) -> str:
     note = f"The edges reach {matched:,} of the posts' {total:,} authors ({matched / total:.0%})."
     if matched / total < 0.05:
-        note += " Posts and edges must name accounts the same way: both by handle, or both by numeric id."
+        note += f" {SAME_NAMES}"
     return note
 
 

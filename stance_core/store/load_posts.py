@@ -83,8 +83,8 @@ WHERE author <> other GROUP BY 2, 3, 4
 def load(db: Connection, imported: ImportReport) -> None:
     if scalar(db, "SELECT 1 FROM staged_posts WHERE stance <> '' AND target = '' LIMIT 1"):
         raise InputError(
-            f"{imported.name}: it has labels but does not say for which target. Name it with --target, "
-            "or leave the labels out with --column stance=."
+            f"{imported.name}: it has labels but does not say for which target.",
+            "Name it with --target, or leave the labels out with --column stance=.",
         )
     for statement in (MACROS, _CONTESTED, _SETTLED, _INCOMING):
         db.execute(statement)

@@ -6,9 +6,6 @@ from collections.abc import Iterable
 from stance_core.store.database import Store
 
 PREFIX = "anon-"
-CAUTION = (
-    "Authors are pseudonyms, but a post's id or text (with its @mentions) can still identify its author."
-)
 
 
 def pseudonyms(store: Store, authors: Iterable[str]) -> list[str]:

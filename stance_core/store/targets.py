@@ -35,8 +35,8 @@ def get(db: Connection, name: str) -> Target:
     if close := difflib.get_close_matches(name, names, n=1):
         raise InputError(f'No target "{name}". Did you mean "{close[0]}"?')
     raise InputError(
-        f'No target "{name}". Found: {", ".join(names) or "none yet"}. '
-        "Create it on the Data page or with `stance target add`, or import posts with --target."
+        f'No target "{name}". Found: {", ".join(names) or "none yet"}.',
+        "Create it with `stance target add`, or import posts with --target.",
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
-from stance_core.store.atomic import replacing
+from stance_core.atomic import replacing
 
 _KEPT_SECONDS = 24 * 3600
 

@@ -111,7 +111,7 @@ def test_coverage_and_edges_keyed_another_way(workspace):
     workspace.import_posts(posts("kit|a", "lee|b", "mo|c", "ned|d", columns="author text"))
     workspace.import_edges(posts("kit|x", "kit|x", "y|lee", columns="source target"))
     (report,) = workspace.import_edges(posts("1|2", columns="source target"), relation="likes")
-    assert "0 of the posts' 4 authors (0%). Posts and edges must name accounts the same way" in str(report)
+    assert "0 of the posts' 4 authors (0%). Posts and edges must name accounts in the same way" in str(report)
     assert workspace.coverage().to_numpy().tolist() == [["follows", 2, 2, 0.5], ["likes", 1, 0, 0.0]]
 
 

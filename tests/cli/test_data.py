@@ -33,6 +33,6 @@ def test_a_study_goes_in_and_out_from_the_command_line(stance, tmp_path):
     assert (post.created_at.month, post.target, post.stance) == (4, "face masks", "favor")
 
     run("backup", "--out", tmp_path / "backup.zip")
-    assert "Removed 1 posts" in run("remove", "import", report["id"])
+    assert "Removed 1 post," in run("remove", "import", report["id"])
     run("restore", tmp_path / "backup.zip", "--workspace", tmp_path / "copy")
     assert "a.csv" in run("imports", "--workspace", tmp_path / "copy")

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from stance_core.errors import InputError
-from stance_core.ingest.files import zstd
+from stance_core.ingest.archives import zstd
 
 LONG = "A long post that goes on " * 8 + "to its end"
 WHEN = "Wed Apr 01 12:00:00 +0000 2020"

@@ -12,7 +12,7 @@ import xlsxwriter
 
 from stance_core.errors import InputError
 from stance_core.ingest import read_posts
-from stance_core.ingest.files import zstd
+from stance_core.ingest.archives import zstd
 
 CLEAN = pd.DataFrame(
     {

@@ -37,8 +37,8 @@ def test_files_are_previewed_corrected_imported_exported_and_removed(app, worksp
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Import")).to_be_enabled()
     click(app, "Import")
-    expect(page.get_by_text("1 new posts, 1 labels, 1 rows skipped")).to_be_visible()
-    expect(page.get_by_text("1 new events")).to_be_visible()
+    expect(page.get_by_text("1 new post, 1 label, 1 row skipped")).to_be_visible()
+    expect(page.get_by_text("1 new event.")).to_be_visible()
     assert not list((workspace.path / "uploads").iterdir())
 
     click(app, "Export", "tab")

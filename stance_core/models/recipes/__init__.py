@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, ClassVar
 
-from stance_core.errors import InputError
+from stance_core.errors import InputError, check_choice
 
 if TYPE_CHECKING:
     from stance_core.features.source import Features
@@ -69,8 +69,7 @@ class Recipe(ABC):
 
 def get_recipe(name: str, settings: Mapping[str, object] | None = None) -> Recipe:
     """The recipe with some settings changed. Values may be given as text, as on a command line."""
-    if name not in RECIPES:
-        raise InputError(f'No recipe "{name}". Choose from: {", ".join(RECIPES)}.')
+    check_choice("recipe", name, RECIPES)
     module, kind = RECIPES[name][0].split(".")
     recipe = getattr(importlib.import_module(f"{__name__}.{module}"), kind)
     defaults = {field.name: field.default for field in fields(recipe)}

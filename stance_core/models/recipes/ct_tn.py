@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from stance_core.errors import InputError
+from stance_core.errors import check_choice
 from stance_core.features.graph import check_method
 from stance_core.features.source import Features
 from stance_core.models.channel import Learned
@@ -26,8 +26,8 @@ class CtTn(Roberta):
         super().__post_init__()
         self.network_schedule()
         check_method(self.graph)
-        if unknown := set(self.channels[1:]) - set(NETWORK_CHANNELS):
-            raise InputError(f'No network "{unknown.pop()}". Choose from: {", ".join(NETWORK_CHANNELS)}.')
+        for network in self.channels[1:]:
+            check_choice("network", network, NETWORK_CHANNELS)
 
     @property
     def channels(self) -> tuple[str, ...]:  # type: ignore[override]

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from stance_core.store.pseudonyms import CAUTION
 from stance_core.ui.context import cached
 from stance_core.ui.data.common import download
+from stance_core.wording import POSTS_IDENTIFY
 from stance_core.workspace import Workspace
 
 _FORMATS = {"csv": "CSV", "xlsx": "Excel", "jsonl": "JSON lines", "parquet": "Parquet"}
@@ -21,7 +21,9 @@ def export_data(workspace: Workspace) -> None:
     ending = right.radio("Format", list(_FORMATS), format_func=_FORMATS.__getitem__, horizontal=True)
     real = st.checkbox("Export real authors")
     st.caption(
-        "The file will link real accounts to political stances. Share it with care." if real else CAUTION
+        "The file will link real accounts to political stances. Share it with care."
+        if real
+        else POSTS_IDENTIFY
     )
     with st.container(horizontal=True):
         download(workspace, "Posts", f"posts.{ending}", lambda out: workspace.export_posts(out, target, real))

@@ -1,6 +1,5 @@
 """The preview of one file, where the user corrects how it will be read."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -58,11 +57,6 @@ def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> dic
     return None if preview.problem else plan
 
 
-def without_flags(message: str) -> str:
-    """A reader's message, ready to show, without its advice on the command line's options."""
-    return plain(re.sub(r"(?<=[.?]) [A-Z](?:(?![.?] [A-Z]).)* --[a-z].*?(?:\.(?= [A-Z])|$)", "", message))
-
-
 def _show(preview: Preview) -> None:
     if len(preview.rows):
         filled = preview.rows.loc[:, (preview.rows.notna() & (preview.rows != "")).any()]
@@ -77,8 +71,10 @@ def _show(preview: Preview) -> None:
     for note in preview.notes:
         st.caption(plain(note))
     if preview.problem:
-        advice = " Settle this with the choices below." if " --" in preview.problem else ""
-        (st.warning if advice else st.error)(without_flags(preview.problem) + advice)
+        if preview.can_be_settled:
+            st.warning(f"{plain(preview.problem)} Settle this with the choices below.")
+        else:
+            st.error(plain(preview.problem))
 
 
 def _ask_options(kind: str, key: str) -> dict[str, Any]:

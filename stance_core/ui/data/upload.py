@@ -8,12 +8,13 @@ from typing import Any
 import streamlit as st
 
 from stance_core.errors import InputError
-from stance_core.ingest.formats import is_account_file
+from stance_core.ingest.inputs import is_account_file
 from stance_core.store import uploads
 from stance_core.ui.context import cached
 from stance_core.ui.data.common import show_report
-from stance_core.ui.data.plan import ask_plan, without_flags
+from stance_core.ui.data.plan import ask_plan
 from stance_core.ui.jobs import start_job
+from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
 
 _JOB_BYTES = 3_000_000  # less than this is imported sooner than a job would start
@@ -65,7 +66,7 @@ def _import(workspace: Workspace, state: dict[str, Any], plans: dict[str, Any], 
         with st.spinner("Importing"):
             state.update(reports=workspace.import_upload(batch, plans), round=state["round"] + 1)
     except InputError as error:
-        st.error(without_flags(str(error)))
+        st.error(plain(error.problem))
     else:
         st.rerun()
 

@@ -11,6 +11,7 @@ from stance_core.evaluation.results import Results
 from stance_core.ui.experiments.controls import at_shots, for_pair, select, show_posts
 from stance_core.ui.frame import friendly_errors
 from stance_core.ui.text import plain
+from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
 _EVERY_OTHER = "Every other model"
@@ -59,7 +60,7 @@ def side_by_side(workspace: Workspace, view: str, sides: dict[str, Results]) -> 
             selection_mode="points",
             config={"displayModeBar": False},
         )
-        column.caption(f"Summed over {len(scores):,} runs: {scores['n'].sum():,} answers.")
+        column.caption(f"Summed over {counted(len(scores), 'run')}: {counted(scores['n'].sum(), 'answer')}.")
         for point in event.selection.points[:1]:
             cell = (
                 results.in_cell(point["y"], point["x"]),

@@ -9,6 +9,7 @@ import streamlit as st
 from stance_core.evaluation.results import Results
 from stance_core.evaluation.tables import Table
 from stance_core.ui.text import plain
+from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
 T = TypeVar("T")
@@ -59,7 +60,7 @@ def show_table(table: Table, name: str) -> None:
 def show_posts(workspace: Workspace, listed: pd.DataFrame, about: str) -> None:
     """`listed` is from `Results.in_cell` or `Results.only_right`."""
     shown = f" The first {_LISTED} are listed." if len(listed) > _LISTED else ""
-    st.write(f"**{len(listed):,} post{'s' * (len(listed) != 1)}** {plain(about)}.{shown}")
+    st.write(f"**{counted(len(listed), 'post')}** {plain(about)}.{shown}")
     if len(listed):
         st.dataframe(
             workspace.with_texts(listed.head(_LISTED)),

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from stance_core.evaluation.results import Results
-from stance_core.evaluation.tables import SYNTHETIC
 from stance_core.ingest.spreadsheet import safe_csv
 from stance_core.ui.context import cached
 from stance_core.ui.jobs import start_job
+from stance_core.wording import SYNTHETIC
 from stance_core.workspace import Workspace
 
 

@@ -4,11 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from stance_core.api.predictions import ORDERS
-from stance_core.store.pseudonyms import CAUTION
 from stance_core.ui.context import cached
 from stance_core.ui.data.common import download
 from stance_core.ui.frame import friendly_errors
 from stance_core.vocabulary import PROBABILITIES, Target
+from stance_core.wording import POSTS_IDENTIFY
 from stance_core.workspace import Workspace
 
 SHOWN = 200
@@ -29,7 +29,7 @@ def browse_predictions(workspace: Workspace, target: Target) -> None:
     st.caption(f"The first {len(rows):,} that match. {_LEANING}")
     with st.container(horizontal=True, vertical_alignment="center"):
         download(workspace, "Download all", "posts.csv", lambda out: workspace.export_posts(out, target.name))
-        st.caption(CAUTION)
+        st.caption(POSTS_IDENTIFY)
 
 
 def try_a_post(workspace: Workspace, target: Target) -> None:

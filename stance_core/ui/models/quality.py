@@ -8,6 +8,7 @@ import streamlit as st
 from stance_core.charts.confusion import confusion_chart
 from stance_core.ui.context import next_step
 from stance_core.ui.text import plain
+from stance_core.wording import counted
 
 
 def show_no_model() -> None:
@@ -18,9 +19,11 @@ def show_no_model() -> None:
 
 def show_quality(card: dict[str, Any]) -> None:
     borrowed = f", borrowing from {plain(', '.join(card['sources']))}" if card["sources"] else ""
-    st.write(f"The current model is `{card['recipe']}`, trained on {card['labels']:,} labels{borrowed}.")
+    st.write(
+        f"The current model is `{card['recipe']}`, trained on {counted(card['labels'], 'label')}{borrowed}."
+    )
     if distilled := card["order"].get("distilled"):
-        st.caption(f"Distilled, with {distilled['automatic_labels']:,} automatic labels besides.")
+        st.caption(f"Distilled, with {counted(distilled['automatic_labels'], 'automatic label')} besides.")
     if not (quality := card["quality"]):
         if card["cross_validates"]:
             next_step("Its quality is unknown until there are 10 imported or randomly drawn labels.", "label")

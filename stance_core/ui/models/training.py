@@ -5,12 +5,12 @@ from typing import Any
 import streamlit as st
 
 from stance_core.models.recipes import RECIPES, get_recipe
-from stance_core.progress import duration
 from stance_core.ui.context import cached
 from stance_core.ui.jobs import is_scoring, start_job
 from stance_core.ui.settings import changed_settings
 from stance_core.ui.text import plain
 from stance_core.vocabulary import Target
+from stance_core.wording import counted, duration
 from stance_core.workspace import Workspace
 
 # Up to this many posts, scoring follows training unasked. Beyond, the user sees first what it will take.
@@ -70,5 +70,5 @@ def scoring_panel(workspace: Workspace, target: Target, card: dict[str, Any]) ->
             st.write(
                 f"{left:,} posts are not scored. They go in random order, so the timeline is usable early."
             )
-            if st.button(f"Score {left:,} posts", type="primary"):
+            if st.button(f"Score {counted(left, 'post')}", type="primary"):
                 start_job(workspace, f"Scoring {target.name}", "predict", target=target.name)

@@ -9,6 +9,7 @@ from stance_core.network.names import POOLED
 from stance_core.ui.context import cached, recall
 from stance_core.ui.text import plain
 from stance_core.vocabulary import STANCES
+from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
 
@@ -32,7 +33,7 @@ def show_communities(workspace: Workspace, target: str | None) -> None:
 def _card(profile: Any, target: str | None) -> None:
     known = profile.authors - profile.unknown
     st.markdown(
-        f"**{profile.community}** &ensp; {profile.authors:,} authors"
+        f"**{profile.community}** &ensp; {counted(profile.authors, 'author')}"
         + (f", {known:,} with a known stance" if target else "")
     )
     if profile.community == POOLED:

@@ -7,10 +7,10 @@ from stance_core.charts.graph import HEIGHT
 from stance_core.network.names import ALL_RELATIONS, UNKNOWN
 from stance_core.ui.context import cached, next_step
 from stance_core.ui.text import plain
+from stance_core.wording import SAME_NAMES
 from stance_core.workspace import Workspace
 
 _COLOURINGS = {"stance": "Stance", "community": "Community", "support": "Target supported"}
-_SAME_NAMES = "Posts and edges must name accounts in the same way: both by handle, or both by id."
 
 
 def show_graph(workspace: Workspace, target: str | None) -> None:
@@ -22,7 +22,7 @@ def show_graph(workspace: Workspace, target: str | None) -> None:
         return
     if (drawing.accounts["group"] == UNKNOWN).all():
         next_step(
-            f"None of these accounts has a label or a prediction. Train a model. {_SAME_NAMES}", "models"
+            f"None of these accounts has a label or a prediction. Train a model. {SAME_NAMES}", "models"
         )
     st.iframe(cached(workspace.network_html, *view), height=HEIGHT, alt="Graph of accounts and their ties")
     st.caption(f"{drawing.note()} Scroll to zoom; click an account to mark its ties. {_colours(*view[1:])}")
@@ -86,4 +86,4 @@ def _colours(colour: str, target: str | None) -> str:
 
 
 def _nobody() -> None:
-    next_step(f"No author of a post has a tie of this kind. {_SAME_NAMES}", "data")
+    next_step(f"No author of a post has a tie of this kind. {SAME_NAMES}", "data")

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from stance_core.network.names import ALL_RELATIONS, CAUTION
+from stance_core.network.names import ALL_RELATIONS
 from stance_core.store.scratch import scratch
 from stance_core.ui.context import cached
 from stance_core.ui.network.drawings import choose_relation
+from stance_core.wording import EDGES_IDENTIFY
 from stance_core.workspace import Workspace
 
 # A download is held in memory, at about 170 bytes an edge.
@@ -22,7 +23,7 @@ def export_graph(workspace: Workspace) -> None:
         )
         return
     real = st.checkbox("Name the real accounts")
-    st.caption("The file will say which stance each named account takes." if real else CAUTION)
+    st.caption("The file will say which stance each named account takes." if real else EDGES_IDENTIFY)
     with st.container(horizontal=True):
         for form in ("GEXF", "GraphML"):
             _download(workspace, form, relation, real)

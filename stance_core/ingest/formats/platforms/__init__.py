@@ -1,28 +1,17 @@
-"""Each platform's JSON records as flat rows, under the column names that `columns` knows."""
+"""Each platform's JSON records as flat rows, under the column names that `columns` knows.
+
+To add a platform, write a module that has `PLATFORMS`, and list it here.
+"""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from importlib import import_module
 
-from stance_core.ingest.platforms import bluesky, reddit, x
+from stance_core.ingest.formats.platforms import x
+from stance_core.ingest.formats.platforms.platform import Platform, Record
 from stance_core.ingest.table import NothingToReadError
 
-Record = dict[str, Any]
-
-
-class Platform(NamedTuple):
-    name: str
-    rows: Callable[[Record], list[Record]]
-
-
-_KNOWN = (
-    (x.is_zeeschuimer, Platform("Zeeschuimer", x.zeeschuimer)),
-    (x.is_v1, Platform("X API v1.1", x.v1)),
-    (x.is_v2, Platform("X API v2", x.v2)),
-    (x.is_twint, Platform("twint", x.twint)),
-    (bluesky.matches, Platform("Bluesky", bluesky.rows)),
-    (reddit.matches, Platform("Reddit", reddit.rows)),
-)
+MODULES = ("x", "bluesky", "reddit")
 
 
 def recognise(name: str, top: list[Record], owner: str) -> Platform:
@@ -38,9 +27,10 @@ def recognise(name: str, top: list[Record], owner: str) -> Platform:
         )
     if only_keys & {"tweet", "follower", "following"}:
         return Platform("X account archive", partial(x.archive, owner))
-    for matches, platform in _KNOWN:
-        if any(map(matches, top)):
-            return Platform(platform.name, partial(_with_labels, platform.rows))
+    for module in MODULES:
+        for platform in import_module(f"{__name__}.{module}").PLATFORMS:
+            if any(map(platform.wrote, top)):
+                return Platform(platform.name, partial(_with_labels, platform.rows))
     return Platform("JSON", lambda record: [_flat(record)] if record else [])
 
 

@@ -6,9 +6,10 @@ from collections import Counter
 import pandas as pd
 
 from stance_core.errors import InputError
-from stance_core.ingest import limits, links
+from stance_core.ingest import limits
 from stance_core.ingest.columns import HANDLES, POSTS, find, key
-from stance_core.ingest.reader import MISSING, ROUNDED, Reader, Rows, as_json, column, identifiers
+from stance_core.ingest.readers import links
+from stance_core.ingest.readers.reader import MISSING, ROUNDED, Reader, Rows, as_json, column, identifiers
 from stance_core.ingest.table import Hints, Table
 from stance_core.vocabulary import PROBABILITIES
 
@@ -38,7 +39,7 @@ class PostReader(Reader):
             return {}
         cells, text = cells[kept], text[kept]
         self.tally(
-            "{} posts hold \ufffd, the mark of a letter that could not be decoded.",
+            "Posts that hold \ufffd, the mark of a letter that could not be decoded: {}.",
             text.str.contains("\ufffd"),
         )
         posts = pd.DataFrame(
@@ -77,7 +78,7 @@ class PostReader(Reader):
         if written.str.startswith("{").any():  # pandas writes a whole user object into the cell
             written = written.str.replace(r"""(?s)^\{.*?["']id["']: *["']?(\d+).*""", r"\1", regex=True)
         authors, rounded = identifiers(written)
-        self.tally(f"{{}} posts were left with no author, so as not to merge authors: {ROUNDED}.", rounded)
+        self.tally(f"Posts left with no author, so as not to merge authors ({ROUNDED}): {{}}.", rounded)
         return authors.mask(rounded | authors.isin(_NOBODY), "")
 
     def _times(self, cells: pd.DataFrame) -> pd.Series:
@@ -94,11 +95,10 @@ class PostReader(Reader):
         if unread.any() and not self._any_date:
             raise InputError(
                 f'{self.table.name}, row {written[unread].index[0]}: "{written[unread].iloc[0][:60]}" '
-                "is not a whole date. Name another column with --column created_at=NAME, or leave NAME empty."
+                "is not a whole date.",
+                "Name another column with --column created_at=NAME, or leave NAME empty.",
             )
-        self.tally(
-            "{} posts have a date that could not be read. They are kept, but off the timeline.", unread
-        )
+        self.tally("Posts kept, but off the timeline, since their date could not be read: {}.", unread)
         return moments
 
     def _languages(self, cells: pd.DataFrame) -> pd.Series:
@@ -114,7 +114,7 @@ class PostReader(Reader):
 
     def _ids(self, cells: pd.DataFrame, posts: pd.DataFrame) -> pd.Series:
         ids, rounded = identifiers(self.cell(cells, "id"))
-        self.tally(f"{{}} posts got new ids, so as not to merge posts that share one: {ROUNDED}.", rounded)
+        self.tally(f"Posts given new ids, so as not to merge them ({ROUNDED}): {{}}.", rounded)
         lacking = rounded | ids.str.lower().isin(MISSING)
         if lacking.any():
             rows = posts[lacking]

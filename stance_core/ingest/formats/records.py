@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -11,11 +12,13 @@ import orjson
 import pandas as pd
 
 from stance_core.errors import InputError
-from stance_core.ingest import limits, platforms
+from stance_core.ingest import limits
+from stance_core.ingest.columns import Kind
 from stance_core.ingest.files import File
-from stance_core.ingest.platforms import Platform, Record
-from stance_core.ingest.sheets import as_text
-from stance_core.ingest.table import Batch, Broken, NothingToReadError, Table
+from stance_core.ingest.formats import platforms
+from stance_core.ingest.formats.platforms.platform import Platform, Record
+from stance_core.ingest.table import Batch, Broken, Hints, NothingToReadError, Opener, Table
+from stance_core.ingest.typed import as_text
 
 _PREAMBLE = r"(?:\s*(?://|```).*\n){0,20}\s*(?:window\.YTD\.\w+\.part\d+\s*=\s*)?"
 _START = re.compile(_PREAMBLE + r"(?=\{\s*[\"}]|\[\s*[{\]]|\[\s*\[\s*\[)")
@@ -24,20 +27,23 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _BATCH_RECORDS = 10_000
 
 
-def is_json(start: str) -> bool:
-    return bool(_START.match(start))
+def recognises(file: File) -> bool:
+    return bool(_START.match(file.start))
 
 
-def json_table(file: File, encoding: str, owner: str) -> Table:
-    """`owner` is the id of the account whose X archive this is, if it is one."""
-    top = [record for _, record in islice(records(file, encoding), 200) if isinstance(record, dict)]
-    platform = platforms.recognise(file.name, top, owner)
+def tables(file: File, kind: Kind, hints: Hints) -> list[Opener]:
+    return [partial(_table, file)]
+
+
+def _table(file: File) -> Table:
+    top = [record for _, record in islice(records(file), 200) if isinstance(record, dict)]
+    platform = platforms.recognise(file.name, top, file.owner)
 
     def batches() -> Iterator[Batch]:
         rows: list[Record] = []
         numbers: list[int] = []
         broken: list[Broken] = []
-        for number, record in records(file, encoding):
+        for number, record in records(file):
             found = _rows(platform, record)
             if isinstance(found, str):
                 broken.append(Broken(number, found, record if isinstance(record, str) else repr(record)))
@@ -52,25 +58,24 @@ def json_table(file: File, encoding: str, owner: str) -> Table:
     sample = [row for record in top if not isinstance(found := _rows(platform, record), str) for row in found]
     if not sample:
         raise NothingToReadError(f"{file.name}: no complete JSON record in it.")
-    return Table(
-        file.name, platform.name, list(dict.fromkeys(name for row in sample for name in row)), batches
-    )
+    columns = list(dict.fromkeys(name for row in sample for name in row))
+    return Table(file.name, platform.name, columns, batches, file.notes)
 
 
-def records(file: File, encoding: str) -> Iterator[tuple[int, Any]]:
+def records(file: File) -> Iterator[tuple[int, Any]]:
     """Each value with its line or place. One that cannot be parsed comes as its own text."""
-    if not _is_json_lines(file, encoding):
-        yield from enumerate(_document(file, encoding), 1)
+    if not _is_json_lines(file):
+        yield from enumerate(_document(file), 1)
         return
-    for number, line in enumerate(file.lines(encoding), 1):
+    for number, line in enumerate(file.lines(), 1):
         if not line.isspace() and not line.startswith(("//", "```")):
             yield number, _parse(file, line)
 
 
-def _is_json_lines(file: File, encoding: str) -> bool:
-    if not re.match(_PREAMBLE + r"\{[ \t]*[\"}]", next(file.text(encoding), "")):
+def _is_json_lines(file: File) -> bool:
+    if not re.match(_PREAMBLE + r"\{[ \t]*[\"}]", next(file.text(), "")):
         return False
-    return sum(line.lstrip().startswith("{") for line in islice(file.lines(encoding), 30)) > 1
+    return sum(line.lstrip().startswith("{") for line in islice(file.lines(), 30)) > 1
 
 
 def _parse(file: File, text: str) -> Any:
@@ -93,9 +98,9 @@ def _repaired(value: Any) -> Any:
     return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
-def _document(file: File, encoding: str) -> Iterator[Any]:
+def _document(file: File) -> Iterator[Any]:
     """The objects of an array, or objects one after another, without loading them all."""
-    pieces = file.text(encoding)
+    pieces = file.text()
     buffer = next(pieces, "")
     if re.match(rf"(\s*\[){{{limits.NESTING}}}", buffer):
         raise _too_deep(file)

@@ -71,7 +71,8 @@ class Dates:
         if unknown.any() and not self.hints.time_zone:
             raise InputError(
                 f'{self.name}, row {zone[unknown].index[0]}: the time zone "{zone[unknown].iloc[0]}" is not '
-                "one we can be sure of. Name it with --time-zone, as in --time-zone Asia/Kolkata."
+                "one we can be sure of.",
+                "Name it with --time-zone, as in --time-zone Asia/Kolkata.",
             )
         moments = local - _span(hours * 3600)
         if (naive := ((zone == "") | unknown) & local.notna()).any():
@@ -150,13 +151,10 @@ class Dates:
             return "day" in examples
         else:
             problem = f"is {examples.get('either', 'a date')} day first or month first? No row settles it"
-        raise InputError(f"{self.name}: {problem}. Say which with --day-first or --month-first.")
+        raise InputError(f"{self.name}: {problem}.", "Say which with --day-first or --month-first.")
 
     def _zone(self) -> ZoneInfo:
-        name = self.hints.time_zone or "UTC"
-        if found := find_time_zone(name):
-            return ZoneInfo(found)
-        raise InputError(f'No time zone "{name}". Use a name such as UTC or America/New_York.')
+        return ZoneInfo(find_time_zone(self.hints.time_zone or "UTC"))
 
 
 def _plausible(moments: pd.Series) -> pd.Series:

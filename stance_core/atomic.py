@@ -1,11 +1,12 @@
 """Writing a file so that nobody ever finds half of it."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 
-from stance_core.errors import InputError
+from stance_core.errors import InputError, check_ending
 
 
 @contextmanager
@@ -19,3 +20,12 @@ def replacing(out: Path) -> Iterator[Path]:
         draft.replace(out)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_file(out: str | os.PathLike[str], ending: str, content: Callable[[], bytes]) -> Path:
+    """The name is checked first, since the content may take long to make."""
+    path = Path(out).expanduser()
+    check_ending(path, [ending])
+    with replacing(path) as draft:
+        draft.write_bytes(content())
+    return path

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from stance_core.ingest.columns import EVENTS
-from stance_core.ingest.reader import MISSING, Reader, Rows
+from stance_core.ingest.readers.reader import MISSING, Reader, Rows
 
 
 class EventReader(Reader):

@@ -1,8 +1,6 @@
 """Bluesky: post views, feed items and Jetstream events."""
 
-from typing import Any
-
-Record = dict[str, Any]
+from stance_core.ingest.formats.platforms.platform import Platform, Record
 
 
 def matches(record: Record) -> bool:
@@ -49,3 +47,6 @@ def _from_jetstream(event: Record) -> Record:
 def _account(reference: Record) -> str:
     """The account in an address such as `at://did:plc:abc/app.bsky.feed.post/3k`."""
     return reference.get("uri", "").removeprefix("at://").partition("/")[0]
+
+
+PLATFORMS = (Platform("Bluesky", rows, matches),)

@@ -11,7 +11,7 @@ import pandas as pd
 from stance_core.errors import InputError
 from stance_core.ingest import limits
 from stance_core.ingest.columns import Kind, find, key
-from stance_core.ingest.dates import Dates
+from stance_core.ingest.readers.dates import Dates
 from stance_core.ingest.spreadsheet import unescape
 from stance_core.ingest.table import Hints, Table
 from stance_core.vocabulary import STANCES
@@ -36,9 +36,9 @@ class StanceCodesError(InputError):
         self.codes = codes
         listed = ", ".join(code[:40] for code in codes[:10])
         super().__init__(
-            f'{name}: column "{column}" holds {listed}, and data sets differ in what such codes mean. '
+            f'{name}: column "{column}" holds {listed}, and data sets differ in what such codes mean.',
             f"Say so for each, as in --stance {codes[0][:40]}=against (favor, against, none, or nothing for "
-            "unlabelled), or leave the column out with --column stance=."
+            "unlabelled), or leave the column out with --column stance=.",
         )
 
 
@@ -111,13 +111,13 @@ class Reader:
         if self.hints.target and len(self._targets) > 1:
             raise InputError(
                 f'{self.table.name}: its column "{self.roles["target"]}" holds several targets '
-                f"({', '.join(list(self._targets.values())[:10])}), whose labels would be mixed. "
-                "Leave --target out."
+                f"({', '.join(list(self._targets.values())[:10])}), whose labels would be mixed.",
+                "Leave --target out.",
             )
         if len(self._targets) > limits.TARGETS_PER_FILE:
             raise InputError(
-                f"{self.table.name}: over the limit of {limits.TARGETS_PER_FILE} targets in a file. "
-                f'If "{self.roles["target"]}" holds something else, leave it out with --column target=.'
+                f"{self.table.name}: over the limit of {limits.TARGETS_PER_FILE} targets in a file.",
+                f'If "{self.roles["target"]}" holds something else, leave it out with --column target=.',
             )
         if self.hints.target:
             return pd.Series(self.hints.target, cells.index, "str")

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stance_core.ingest.columns import LINKS, find, key
-from stance_core.ingest.reader import MISSING, column, identifiers
+from stance_core.ingest.readers.reader import MISSING, column, identifiers
 
 FLAGS = "is_retweet retweet is_repost"
 

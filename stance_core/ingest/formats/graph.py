@@ -7,26 +7,30 @@ from xml.etree import ElementTree
 
 from stance_core.errors import InputError
 from stance_core.ingest import limits
-from stance_core.ingest.columns import EDGES, find
+from stance_core.ingest.columns import EDGES, Kind, find
 from stance_core.ingest.files import File
 from stance_core.ingest.grid import Row, grid_table
-from stance_core.ingest.table import Broken, Hints, Table
+from stance_core.ingest.table import Broken, Hints, Opener, Table
 
 
-def is_graph(start: str) -> bool:
-    return start.lstrip().startswith("<") and bool(re.search("<(graphml|gexf)", start))
+def recognises(file: File) -> bool:
+    return file.start.lstrip().startswith("<") and bool(re.search("<(graphml|gexf)", file.start))
 
 
-def graph_table(file: File, start: str) -> Table:
+def tables(file: File, kind: Kind, hints: Hints) -> list[Opener]:
+    return [partial(_table, file)]
+
+
+def _table(file: File) -> Table:
     if file.path.stat().st_size > limits.WHOLE_FILE_BYTES:
         limit = limits.WHOLE_FILE_BYTES // limits.MB
         raise InputError(
             f"{file.name}: over the limit of {limit:,} MB for an XML graph. Save its edges as CSV."
         )
-    if "<!ENTITY" in start:
+    if "<!ENTITY" in file.start:
         raise InputError(f"{file.name}: XML entity declarations are not read. Save its edges as CSV.")
     return grid_table(
-        file.name, "GEXF" if "<gexf" in start else "GraphML", partial(_rows, file), EDGES, Hints()
+        file.name, "GEXF" if "<gexf" in file.start else "GraphML", partial(_rows, file), EDGES, Hints()
     )
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -14,20 +15,33 @@ from stance_core.ingest import limits
 from stance_core.ingest.columns import EDGES, Kind
 from stance_core.ingest.files import File
 from stance_core.ingest.grid import TOP_ROWS, Row, grid_table
-from stance_core.ingest.table import Broken, Hints, Table
+from stance_core.ingest.table import Broken, Hints, NothingToReadError, Opener, Table
 
 _ONE_COLUMN = "\x1f"  # a separator that no file uses
 _FORMS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars"}
 
 
-def delimited_table(file: File, encoding: str, kind: Kind, hints: Hints) -> Table:
+def recognises(file: File) -> bool:
+    return True
+
+
+def tables(file: File, kind: Kind, hints: Hints) -> list[Opener]:
+    return [partial(_table, file, kind, hints)]
+
+
+def _table(file: File, kind: Kind, hints: Hints) -> Table:
+    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", file.start)) > 2 + len(file.start) / 50:
+        raise NothingToReadError(
+            f"{file.name}: not a table, JSON or a graph that can be read. Save it as CSV."
+        )
     csv.field_size_limit(limits.LINE_BYTES)
-    top = list(islice(file.lines(encoding), 4 * TOP_ROWS))
+    top = list(islice(file.lines(), 4 * TOP_ROWS))
     dialect = _Dialect.of(top, _separator(top, kind, hints))
     # Commas and semicolons turn up in any text, so files that use them quote. Many others never do.
-    quoted = dialect.separator in ",;" or (dialect.separator != " " and _uses_quotes(file, encoding, dialect))
-    read = partial(_quoted_rows if quoted else _plain_rows, file, encoding, dialect)
-    return grid_table(file.name, _FORMS.get(dialect.separator, "plain text"), read, kind, hints)
+    quoted = dialect.separator in ",;" or (dialect.separator != " " and _uses_quotes(file, dialect))
+    read = partial(_quoted_rows if quoted else _plain_rows, file, dialect)
+    table = grid_table(file.name, _FORMS.get(dialect.separator, "plain text"), read, kind, hints)
+    return replace(table, notes=file.notes)
 
 
 class _Dialect(NamedTuple):
@@ -60,14 +74,14 @@ def _separator(lines: list[str], kind: Kind, hints: Hints) -> str:
     return max([_ONE_COLUMN, *_FORMS, *([" "] if kind is EDGES else [])], key=merit)
 
 
-def _uses_quotes(file: File, encoding: str, dialect: _Dialect) -> bool:
+def _uses_quotes(file: File, dialect: _Dialect) -> bool:
     """Not if reading it so would meet a stray quote, or would swallow whole rows into one cell."""
-    if not any('"' in piece for piece in file.text(encoding)):
+    if not any('"' in piece for piece in file.text()):
         return False
     try:
         return not any(
             "\n" in cell and _holds_rows(cell, dialect.separator, position, len(row))
-            for row in dialect.rows(file.lines(encoding), strict=True)
+            for row in dialect.rows(file.lines(), strict=True)
             for position, cell in enumerate(row)
         )
     except csv.Error:
@@ -80,17 +94,17 @@ def _holds_rows(cell: str, separator: str, position: int, width: int) -> bool:
     return width > 1 and (first, last) == (width - 1 - position, position)
 
 
-def _plain_rows(file: File, encoding: str, dialect: _Dialect, _: list[Broken]) -> Iterator[Row]:
+def _plain_rows(file: File, dialect: _Dialect, _: list[Broken]) -> Iterator[Row]:
     if dialect.separator == " ":
-        return map(str.split, file.lines(encoding))
-    return (line.rstrip("\r\n").split(dialect.separator) for line in file.lines(encoding))
+        return map(str.split, file.lines())
+    return (line.rstrip("\r\n").split(dialect.separator) for line in file.lines())
 
 
-def _quoted_rows(file: File, encoding: str, dialect: _Dialect, broken: list[Broken]) -> Iterator[Row]:
+def _quoted_rows(file: File, dialect: _Dialect, broken: list[Broken]) -> Iterator[Row]:
     record: list[str] = []  # the lines of the row being read
 
     def lines() -> Iterator[str]:
-        for line in file.lines(encoding):
+        for line in file.lines():
             record.append(line)
             yield line
 

@@ -4,9 +4,8 @@ import pandas as pd
 
 from stance_core.errors import InputError
 from stance_core.ingest.columns import LABELS
-from stance_core.ingest.reader import ROUNDED, Reader, Rows, identifiers
-
-_ORIGINS = ("file", "audit", "queue", "review", "settled")
+from stance_core.ingest.readers.reader import ROUNDED, Reader, Rows, identifiers
+from stance_core.vocabulary import ORIGINS
 
 
 class LabelReader(Reader):
@@ -14,7 +13,7 @@ class LabelReader(Reader):
 
     def convert(self, cells: pd.DataFrame) -> Rows:
         if "target" not in self.roles and not self.hints.target:
-            raise InputError(f"{self.table.name}: no target column. Name the target with --target.")
+            raise InputError(f"{self.table.name}: no target column.", "Name the target with --target.")
         ids, rounded = identifiers(self.cell(cells, "id"))
         origins = self.cell(cells, "origin").str.lower()
         labels = pd.DataFrame(
@@ -26,7 +25,7 @@ class LabelReader(Reader):
                 "target": self.targets(cells),
                 "stance": self.stances(cells),
                 "coder": self.cell(cells, "coder"),
-                "origin": origins.where(origins.isin(_ORIGINS), "file"),
+                "origin": origins.where(origins.isin(ORIGINS), "file"),
                 "labelled_at": self.dates("labelled_at").moments(self.cell(cells, "labelled_at")),
             }
         )

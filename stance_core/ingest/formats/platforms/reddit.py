@@ -1,8 +1,6 @@
 """Reddit: the comments and submissions of the Pushshift and Arctic Shift dumps."""
 
-from typing import Any
-
-Record = dict[str, Any]
+from stance_core.ingest.formats.platforms.platform import Platform, Record
 
 _GONE = ("[deleted]", "[removed]")
 
@@ -24,3 +22,6 @@ def rows(record: Record) -> list[Record]:
         "parent_id": record.get("parent_id"),
     }
     return [row]
+
+
+PLATFORMS = (Platform("Reddit", rows, matches),)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from stance_core.errors import InputError
 from stance_core.ingest.columns import EDGES, LINKS, find, key
-from stance_core.ingest.reader import MISSING, ROUNDED, Reader, Rows, column, identifiers
+from stance_core.ingest.readers.reader import MISSING, ROUNDED, Reader, Rows, column, identifiers
 from stance_core.ingest.table import Hints, Table
 from stance_core.vocabulary import RELATIONS
 
@@ -58,7 +58,7 @@ class EdgeReader(Reader):
         )
         cells, edges = cells[kept], edges[kept]
         both_ways = column(cells, find(cells.columns, "type")).str.lower().isin(("undirected", "mutual"))
-        self.tally("{} undirected edges were stored in both directions.", both_ways)
+        self.tally("Undirected edges, stored in both directions: {}.", both_ways)
         back = edges[both_ways & (edges["source"] != edges["target"])]
         return {"edges": pd.concat([edges, back.rename(columns={"source": "target", "target": "source"})])}
 
@@ -75,12 +75,13 @@ class EdgeReader(Reader):
         if self._given:
             if others := sorted({relation for relation in meanings.values() if relation} - {self._given}):
                 raise InputError(
-                    f'{self.table.name}: its column "{name}" holds {", ".join(others)}, which --relation '
-                    f"{self._given} would overwrite. Leave --relation out."
+                    f'{self.table.name}: its column "{name}" holds {", ".join(others)}, which the '
+                    f"relation {self._given} would overwrite.",
+                    "Leave --relation out.",
                 )
             return pd.Series(self._given, cells.index, "str")
         unnamed = written.isin([word for word, blank in words.items() if blank])
-        self.tally(f"{{}} edges name no relation and were read as {default}.", unnamed)
+        self.tally(f"Edges that name no relation, read as {default}: {{}}.", unnamed)
         codes, distinct = pd.factorize(written)
         return pd.Series(pd.array([meanings[word] for word in distinct], "str").take(codes), cells.index)
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from stance_core.errors import InputError
 from stance_core.ingest.columns import AUTHORS
-from stance_core.ingest.reader import ROUNDED, Reader, Rows, as_json, identifiers
+from stance_core.ingest.readers.reader import ROUNDED, Reader, Rows, as_json, identifiers
 
 
 class AuthorReader(Reader):

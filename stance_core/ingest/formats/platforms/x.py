@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-Record = dict[str, Any]
+from stance_core.ingest.formats.platforms.platform import Platform, Record
 
 _V2_MARKS = {"edit_history_tweet_ids", "referenced_tweets", "note_tweet", "public_metrics", "__twarc"}
 _V2_LINKS = {"retweeted": "retweeted_user_id", "quoted": "quoted_user_id"}
@@ -146,3 +146,11 @@ def _ids(accounts: Iterable[Any] | None, name: str) -> str:
 def _unescaped(text: str) -> str:
     """X writes these three characters, and no others, as HTML entities."""
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+PLATFORMS = (
+    Platform("Zeeschuimer", zeeschuimer, is_zeeschuimer),
+    Platform("X API v1.1", v1, is_v1),
+    Platform("X API v2", v2, is_v2),
+    Platform("twint", twint, is_twint),
+)
