@@ -15,7 +15,7 @@ from benchmarks.harness import CACHE, Benchmark, timed
 from stance_core.evaluation.metrics import macro_f1
 from stance_core.evaluation.outcome import Outcome
 from stance_core.evaluation.runs import run
-from stance_core.evaluation.splits import Split, keyed
+from stance_core.evaluation.splits import Split, apart_from, keyed, shuffled
 from stance_core.features.source import Features
 from stance_core.models.recipes import get_recipe
 from stance_core.models.task import Source
@@ -93,4 +93,4 @@ def _split(folder: Path, corpus: str, destination: str, seed: int) -> Split:
     """The corpus's own test set."""
     test, others = (posts(folder, corpus, part)[destination] for part in ("test", "train"))
     classes = corpora.TWO_CLASSES if corpus == "pstance" else STANCES
-    return Split.around(test, others, destination, classes, seed)
+    return Split(destination, classes, test, shuffled(apart_from(test, others), seed), seed)

@@ -10,7 +10,7 @@ import pandas as pd
 from benchmarks import corpora
 from benchmarks.harness import CACHE, Benchmark
 from stance_core import ingest
-from stance_core.evaluation.distillation import best_iteration, distil
+from stance_core.evaluation.distillation import best_iteration, distill
 from stance_core.evaluation.distillation_report import NAMES, four_scores
 from stance_core.evaluation.metrics import macro_f1
 from stance_core.features.source import Features
@@ -84,7 +84,7 @@ def _auto_run(target: str, posts: pd.DataFrame, test: pd.DataFrame, seed: int) -
         CoTraining(Auto()),
         Features(CACHE),
     )
-    outcome = distil(school, task, features)
+    outcome = distill(school, task, features)
     return {
         "teacher": f1_of(school.first_teacher(task, features), test, features),
         "distilled": f1_of(outcome.trained.model, test, features),

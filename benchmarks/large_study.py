@@ -9,7 +9,7 @@ from stance_core import Workspace
 from stance_core.locations import DATA
 from stance_core.models.model import Prediction
 from stance_core.models.scoring import as_rows
-from stance_core.store import models
+from stance_core.store import predictions
 from stance_core.vocabulary import STANCES
 
 TARGET, CAMPS, LABELS = "it", 6, 400
@@ -64,5 +64,5 @@ def invent_study(folder: Path, count: int) -> Workspace:
         workspace.target(TARGET).id,
     )
     with workspace.store.write() as db:
-        models.add_predictions(db, target_id, model_id, rows)
+        predictions.add(db, target_id, model_id, rows)
     return workspace

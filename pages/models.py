@@ -17,9 +17,9 @@ if card:
     views = {
         "Quality": lambda: show_quality(card),
         "Predictions": lambda: browse_predictions(workspace, target),
-        "Distil": lambda: distillation_panel(workspace, target),
+        "Distill": lambda: distillation_panel(workspace, target),
         "Try a post": lambda: try_a_post(workspace, target),
     }
 else:
-    views = {"Quality": show_no_model, "Distil": lambda: distillation_panel(workspace, target)}
+    views = {"Quality": show_no_model, "Distill": lambda: distillation_panel(workspace, target)}
 show_tabs(views, key="models tab")

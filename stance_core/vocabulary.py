@@ -12,8 +12,7 @@ RELATIONS = ("follows", "likes", "retweets", "quotes", "mentions", "replies")
 
 # How a post came to be labelled: imported, drawn at random, chosen by the model or a person, or ruled on.
 ORIGINS = ("file", "audit", "queue", "review", "settled")
-# Origins of labels whose posts nobody picked for being hard or doubtful. Quality is measured on these alone.
-UNCHOSEN_ORIGINS = ("file", "audit")
+
 
 # A network channel reads one relation from one end. "A follows B" feeds A's friends and B's followers.
 NETWORK_CHANNELS = {

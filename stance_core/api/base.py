@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from stance_core.jobs.board import Board
 from stance_core.locations import default_workspace
 from stance_core.memo import Memo
-from stance_core.store import targets
-from stance_core.store.database import Store, scalar, set_setting
+from stance_core.store import contents, targets
+from stance_core.store.database import Store, set_setting
 from stance_core.vocabulary import Target, find_time_zone
 
 T = TypeVar("T")
@@ -26,6 +26,9 @@ class Base:
         self.cache = self.path / "cache"
         self._memos = Memo(1)
 
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.path)!r})"
+
     def targets(self) -> list[Target]:
         return list(self.store.look_up(targets.all_targets))
 
@@ -38,7 +41,10 @@ class Base:
 
     def is_synthetic(self) -> bool:
         """Whether the workspace holds the invented demo, which every figure must then say."""
-        return bool(self.store.look_up(scalar, "SELECT 1 FROM imports WHERE synthetic"))
+        return self.store.look_up(contents.is_synthetic)
+
+    def has_posts(self) -> bool:
+        return self.store.look_up(contents.has_posts)
 
     def time_zone(self) -> str:
         """The zone in which days are cut."""

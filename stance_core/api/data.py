@@ -1,7 +1,8 @@
 """Importing posts, edges, events and labels, and seeing what the workspace holds."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import IO, Any
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from stance_core.ingest.preview import Preview, preview
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import stage
 from stance_core.ingest.table import Hints
-from stance_core.store import imports, uploads
+from stance_core.store import contents, imports, uploads
 from stance_core.store.scratch import scratch
 
 
@@ -57,54 +58,34 @@ class DataVerbs(TargetVerbs):
 
     def imports(self) -> pd.DataFrame:
         """One row per imported file, oldest first."""
-        return self.store.query(
-            """SELECT id, kind, name, report->>'format' AS format, (report->>'rows')::BIGINT AS rows,
-                      (report->>'added')::BIGINT AS added,
-                      (SELECT count(*) FROM skipped_rows WHERE import_id = id) AS skipped,
-                      date_trunc('second', imported_at) AS imported_at
-               FROM imports ORDER BY id"""
-        )
+        return self.store.fetch(contents.imports)
 
     def import_report(self, import_id: int) -> ImportReport:
-        with self.store.read() as db:
-            return imports.report(db, int(import_id))
+        return self.store.fetch(imports.report, int(import_id))
 
     def skipped_rows(self, import_id: int) -> pd.DataFrame:
         """The rows that an import left out: file, row, reason, content."""
-        return self.store.query(
-            "SELECT file, row, reason, content FROM skipped_rows WHERE import_id = ? ORDER BY file, row",
-            self.import_report(import_id).id,
-        )
+        return self.store.fetch(contents.skipped_rows, self.import_report(import_id).id)
 
     def contents(self) -> dict[str, int]:
         """How many posts, authors, labels, edges and events there are, and posts that no target takes."""
-        counts = self.store.query(
-            """SELECT count(*) AS posts, count(DISTINCT author) AS authors,
-                      (SELECT count(*) FROM agreed_labels) AS labels, (SELECT count(*) FROM edges) AS edges,
-                      (SELECT count(*) FROM events) AS events,
-                      count(*) - (SELECT count(DISTINCT post_id) FROM target_posts) AS without_target
-               FROM posts"""
-        )
-        return {str(name): int(count) for name, count in counts.iloc[0].items()}
+        return self.store.fetch(contents.totals)
 
     def coverage(self) -> pd.DataFrame:
         """For each relation: its edges, and the number and share of the posts' authors that they reach."""
-        return self.store.query(
-            """WITH authors AS (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL),
-               reached AS (
-                   SELECT relation, count(DISTINCT author) AS authors
-                   FROM (SELECT relation, unnest([source, target]) AS author FROM edges)
-                   SEMI JOIN authors USING (author) GROUP BY 1)
-               SELECT relation, edges, coalesce(reached.authors, 0) AS authors,
-                      coalesce(reached.authors / (SELECT count(*) FROM authors), 0) AS share
-               FROM (SELECT relation, count(*) AS edges FROM edges GROUP BY 1)
-               LEFT JOIN reached USING (relation) ORDER BY share DESC, relation"""
-        )
+        return self.store.fetch(contents.coverage)
 
     def preview(self, file: Input, kind: str | None = None, **hints: Any) -> Preview:
         """How the start of a file would be read. Without `kind`, its columns say what it holds."""
         with scratch(self.path) as folder:
             return preview(file, kind, Hints.of(hints), folder)
+
+    def keep_upload(self, batch: str, files: Iterable[tuple[str, IO[bytes]]]) -> list[Path]:
+        """Save files uploaded in the app, by name and content. Returns those that hold rows to import."""
+        return [path for path in uploads.keep(self.path, batch, files) if not is_account_file(path.name)]
+
+    def discard_upload(self, batch: str) -> None:
+        uploads.discard(self.path, batch)
 
     def import_upload(self, batch: str, plans: Mapping[str, Mapping[str, Any]]) -> list[ImportReport]:
         """Import files uploaded in the app, then delete them. `plans` gives each one's `kind` and hints."""
@@ -113,7 +94,7 @@ class DataVerbs(TargetVerbs):
             hints = dict(plan)
             jobs.append((uploads.path(self.path, batch, name), hints.pop("kind"), Hints.of(hints)))
         reports = self._take(sorted(jobs, key=lambda job: job[1] != "posts"), synthetic=False)
-        uploads.discard(self.path, batch)
+        self.discard_upload(batch)
         return reports
 
     def _import(self, kind: str, files: Sequence[Input], synthetic: bool, **hints: Any) -> list[ImportReport]:

@@ -11,7 +11,7 @@ from stance_core.locations import DATA
 class DemoVerbs(PredictionVerbs, DataVerbs):
     def load_demo(self, recipe: str = "lexical") -> None:
         """Import the demo, then train and score its three targets. It never joins real posts."""
-        if not self.is_synthetic() and not self.store.query("SELECT 1 FROM posts LIMIT 1").empty:
+        if not self.is_synthetic() and self.has_posts():
             raise InputError(
                 "This workspace holds your own posts, and the demo's invented ones must not mix with them. "
                 "Load the demo into a new workspace."

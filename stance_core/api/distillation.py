@@ -37,13 +37,13 @@ class DistillationVerbs(PredictionVerbs):
         seed: int | None = None,
         settings: Mapping[str, object] | None = None,
     ) -> dict[str, Any]:
-        """Distil a model for the target, make it the current one, and return the report.
+        """Distill a model for the target, make it the current one, and return the report.
 
         What is not given is taken from the current model, if it has this recipe. With `frozen-bert` every
         first teacher at hand is run: `self`, `stance` (the `sources`) and `sentiment` (a target that holds a
         sentiment set). The model comes from `teacher`, by default the first of these.
         """
-        from stance_core.evaluation.distillation import distil
+        from stance_core.evaluation.distillation import distill
         from stance_core.evaluation.distillation_report import report
 
         order = self._order(target, recipe, sources, seed, settings)
@@ -54,14 +54,16 @@ class DistillationVerbs(PredictionVerbs):
             "stance": order["sources"],
             "sentiment": [self.target(sentiment).name] if sentiment else [],
         }
-        evidence = {name: self.evidence(target, names) for name, names in lenders.items()}
+        evidence = {
+            name: self.evidence(target, names, order["asked_channels"]) for name, names in lenders.items()
+        }
         task = self.task(target, order["sources"], order["seed"], _POOL)
         if task.unlabelled.empty:
             raise NotReadyError(f'Distillation learns from unlabelled posts, and "{target}" has none.')
         schools = self._schools(chosen, task, order, sentiment, teacher)
         teacher = teacher or next(iter(schools))
 
-        outcomes = {name: distil(school, task, features) for name, school in schools.items()}
+        outcomes = {name: distill(school, task, features) for name, school in schools.items()}
         kept, summary = outcomes[teacher], report(outcomes, schools, teacher, task, features)
         if kept.kept == 0 and order["recipe"] != "frozen-bert":
             # Where the teacher is the current model, this leaves it and its predictions as they are.
@@ -101,7 +103,7 @@ class DistillationVerbs(PredictionVerbs):
         card = self.model_card(target)
         recipe = recipe or (card["recipe"] if card and card["recipe"] in DISTILLABLE else "auto")
         if recipe not in DISTILLABLE:
-            raise InputError(f'Cannot distil the recipe "{recipe}". Choose from: {", ".join(DISTILLABLE)}.')
+            raise InputError(f'Cannot distill the recipe "{recipe}". Choose from: {", ".join(DISTILLABLE)}.')
         before = card["order"] | {"sources": card["sources"]} if card and card["recipe"] == recipe else {}
         if sources is None:
             # A sentiment set is listed among a model's sources, but has no stances to lend.
@@ -151,8 +153,7 @@ class DistillationVerbs(PredictionVerbs):
 
     def _moods(self, name: str) -> pd.DataFrame:
         about = self.target(name)
-        with self.store.read() as db:
-            posts = sentiment.moods(db, about.id, _MOST_BORROWED)
+        posts = self.store.fetch(sentiment.moods, about.id, _MOST_BORROWED)
         if posts["stance"].nunique() < 2:
             raise NotReadyError(
                 f'"{about.name}" is not a sentiment set. Its posts need a column "sentiment" that holds '

@@ -17,8 +17,7 @@ if TYPE_CHECKING:
 class EventVerbs(OpinionVerbs):
     def events(self) -> pd.DataFrame:
         """The policy events in order: date, title, kind. Their index is the number that charts show."""
-        with self.store.read() as db:
-            table = events.all_events(db)
+        table = self.store.fetch(events.all_events)
         return table.set_axis(pd.RangeIndex(1, len(table) + 1))
 
     def set_events(self, table: pd.DataFrame) -> None:

@@ -96,8 +96,7 @@ class ExperimentVerbs(ModelVerbs):
             source_posts,
         )
         plan = self._plan(grid, fit_shots=shots is None)
-        with self.store.read() as db:
-            paces = experiments.paces(db)
+        paces = self.store.fetch(experiments.paces)
         timed_here = set(grid.recipes) <= set(paces)
         return Forecast(
             plan.grid, len(plan.steps), plan.seconds(paces), timed_here, plan.encoding_seconds(), plan.notes()
@@ -105,20 +104,17 @@ class ExperimentVerbs(ModelVerbs):
 
     def experiments(self) -> pd.DataFrame:
         """Newest first: `id`, `title`, `started_at`, and how many `runs` are done of those `planned`."""
-        with self.store.read() as db:
-            return experiments.listing(db)
+        return self.store.fetch(experiments.listing)
 
     def experiment_grid(self, experiment: int) -> dict[str, Any]:
         """The arguments of `experiment` that continue or repeat it."""
-        with self.store.read() as db:
-            return experiments.grid(db, experiment)
+        return self.store.fetch(experiments.grid, experiment)
 
     def results(self, *experiment_ids: int) -> "Results":
         """The finished runs of one experiment, or of several to compare."""
         from stance_core.evaluation.results import Results
 
-        with self.store.read() as db:
-            runs, tests = experiments.read(db, experiment_ids)
+        runs, tests = self.store.fetch(experiments.read, experiment_ids)
         return Results.from_tables(runs, tests)
 
     def with_texts(self, listed: pd.DataFrame) -> pd.DataFrame:
@@ -134,8 +130,7 @@ class ExperimentVerbs(ModelVerbs):
 
     def labelled_targets(self) -> dict[str, int]:
         """The number of labels by target, most first, for the targets that have any."""
-        with self.store.read() as db:
-            return experiments.label_counts(db)
+        return self.store.fetch(experiments.label_counts)
 
     def _plan(self, grid: Grid, fit_shots: bool = False) -> "Plan":
         from stance_core.evaluation.plan import Material, Plan

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 from stance_core.api.base import Base, PathLike
 from stance_core.errors import check_ending
@@ -11,6 +11,7 @@ from stance_core.locations import default_workspace
 from stance_core.store import deletion, exports, folder, models, uploads
 from stance_core.store.database import Connection
 from stance_core.store.deletion import Removal
+from stance_core.store.scratch import scratch
 
 
 class HousekeepingVerbs(Base):
@@ -24,6 +25,12 @@ class HousekeepingVerbs(Base):
     def export_labels(self, out: PathLike, target: str | None = None) -> int:
         """Write every coder's labels, as `import_labels` reads them; returns their number."""
         return self._export(exports.LABELS, out, target, real_authors=True)
+
+    def written(self, name: str, write: Callable[[Path], object]) -> bytes:
+        """The content of a file that `write` makes, for a download. No copy stays on disk."""
+        with scratch(self.path) as temporary:
+            write(temporary / name)
+            return (temporary / name).read_bytes()
 
     def remove_import(self, import_id: int) -> Removal:
         """Erase an import and what was derived from it. Posts that another import also holds stay."""
@@ -41,10 +48,10 @@ class HousekeepingVerbs(Base):
         return path
 
     @classmethod
-    def restore(cls, file: PathLike, path: PathLike | None = None) -> Self:
+    def restore(cls, file: PathLike | IO[bytes], path: PathLike | None = None) -> Self:
         """Make a workspace from a backup, in a folder that holds no data yet."""
         destination = Path(path or default_workspace()).expanduser().resolve()
-        folder.restore(Path(file).expanduser(), destination)
+        folder.restore(Path(file).expanduser() if isinstance(file, str | os.PathLike) else file, destination)
         return cls(destination)
 
     def delete(self) -> None:

@@ -12,8 +12,7 @@ from stance_core import ingest, progress
 from stance_core.api.base import Base, several
 from stance_core.errors import InputError, NotReadyError
 from stance_core.models.recipes import get_recipe
-from stance_core.store import models, posts, targets
-from stance_core.store.database import scalar
+from stance_core.store import labels, models, posts, predictions, targets
 from stance_core.vocabulary import STANCES
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ class ModelVerbs(Base):
         card = self.model_card(target)
         if card and not card["stale"] and card["order"] == order:
             return card
-        evidence = self.evidence(target, sources)
+        evidence = self.evidence(target, sources, channels or [])
         task = self.task(target, sources, seed, chosen.unlabelled)
         trained = train(chosen, task, self.features(), list(channels or []))
         return self.adopt(target, task, trained, order, evidence)
@@ -64,12 +63,11 @@ class ModelVerbs(Base):
         about = self.target(target)
         with self.store.read() as db:
             current = models.current(db, about.id)
-            source_ids = scalar(db, "SELECT sources FROM models WHERE target_id = ?", about.id)
-            sources = [t.name for t in targets.all_targets(db) if t.id in (source_ids or ())]
+            sources = models.sources(db, about.id)
         if not current:
             return None
         model_id, card = current
-        stale = card["evidence"] != self.evidence(target, sources)
+        stale = card["evidence"] != self.evidence(target, sources, card["order"]["asked_channels"])
         return card | {"id": model_id, "target": about.name, "sources": sources, "stale": stale}
 
     def evaluate(self, file: str | os.PathLike[str] | pd.DataFrame, target: str) -> dict[str, Any]:
@@ -89,8 +87,7 @@ class ModelVerbs(Base):
                 f'The file has no labelled post about "{about.name}". '
                 + (f"Its targets: {', '.join(named)}." if len(named) else "It needs a stance column.")
             )
-        with self.store.read() as db:
-            learned = posts.labelled(db, about)
+        learned = self.store.fetch(posts.labelled, about)
         return evaluate(model, rows.reset_index(drop=True), learned, self.features())
 
     # The steps of `train`, for the verbs that train in other ways.
@@ -119,11 +116,15 @@ class ModelVerbs(Base):
                 raise NotReadyError(f'The source "{other.name}" needs labels of two classes to lend any.')
         return Task(about.topic, about.classes, own, borrowed, pool, seed)
 
-    def evidence(self, target: str, sources: Sequence[str] = ()) -> str:
-        """A token that changes with the labels, edges and wording that a model would learn from."""
+    def evidence(self, target: str, sources: Sequence[str], channels: Sequence[str]) -> str:
+        """A token that changes with the labels, edges and wording that a model would learn from.
+
+        With no label, or no network channel, the mentions in a new file teach it nothing.
+        """
         involved = [self.target(name) for name in (target, *sources)]
         with self.store.read() as db:
-            return models.evidence(db, involved)
+            networked = list(channels) != ["text"] and any(labels.exist(db, about.id) for about in involved)
+            return models.evidence(db, involved, with_edges=networked)
 
     def adopt(
         self, target: str, task: "Task", trained: "Trained", order: dict[str, Any], evidence: str
@@ -156,7 +157,7 @@ class ModelVerbs(Base):
                 models.make_current(db, about.id, model_id, source_ids, card)
                 if trained.held_out:
                     rows = scoring.as_rows(task.labelled["id"], trained.held_out)
-                    models.add_predictions(db, about.id, model_id, rows)
+                    predictions.add(db, about.id, model_id, rows)
         finally:
             models.sweep(self.store)
         return card | {"id": model_id, "target": about.name, "sources": order["sources"], "stale": False}

@@ -25,8 +25,7 @@ LATEST_POSTS = 50
 class NetworkVerbs(ModelVerbs):
     def relations(self) -> dict[str, int]:
         """The number of edges of each relation that has any."""
-        with self.store.read() as db:
-            return network.edge_counts(db)
+        return self.store.fetch(network.edge_counts)
 
     def prepare_network(self) -> None:
         """Compute the communities, layouts and maps now. They are kept until the edges or authors change."""
@@ -34,8 +33,7 @@ class NetworkVerbs(ModelVerbs):
 
     def network_is_ready(self) -> bool:
         """Whether the other verbs answer within seconds. If not, `prepare_network` makes them."""
-        edges = self.store.query("SELECT count(*) FROM edges").squeeze()
-        return bool(edges <= QUICK_EDGES) or self._atlas().is_complete()
+        return self.store.fetch(network.size) <= QUICK_EDGES or self._atlas().is_complete()
 
     def communities(self) -> pd.DataFrame:
         """The `community` of each `author` who has a tie, over all relations.
@@ -57,8 +55,7 @@ class NetworkVerbs(ModelVerbs):
 
         atlas, about = self._atlas(), None if target is None else self.target(target)
         members = atlas.accounts.query("is_author")[["account", "community"]]
-        with self.store.read() as db:
-            texts = network.sample_texts(db, members, about, TEXTS_PER_COMMUNITY)
+        texts = self.store.fetch(network.sample_texts, members, about, TEXTS_PER_COMMUNITY)
         return profile_communities(atlas.accounts, atlas.stances.on(target), texts)
 
     def drawing(
@@ -134,8 +131,7 @@ class NetworkVerbs(ModelVerbs):
         nodes["role"] = np.where(accounts["is_author"], "author", "account without posts")
         stances = atlas.stances.by_target.add_prefix("stance on ")
         nodes = nodes.join([accounts["community"], stances.mask(stances == UNKNOWN)])
-        with self.store.read() as db:
-            edges = network.edges(db, atlas.relations(relation))
+        edges = self.store.fetch(network.edges, atlas.relations(relation))
         write_graph(path, accounts, nodes, edges)
         return len(edges)
 

@@ -12,7 +12,7 @@ from stance_core.errors import InputError, NotReadyError
 from stance_core.opinion.groups import MISSING, OTHERS, number_groups
 from stance_core.opinion.options import BY_COMMUNITY, BY_FILE, Options
 from stance_core.opinion.posts import UNKNOWN, Posts
-from stance_core.store import extras, timeline
+from stance_core.store import contents, extras, timeline
 from stance_core.store.pseudonyms import pseudonyms
 from stance_core.vocabulary import Target
 
@@ -27,8 +27,7 @@ class OpinionVerbs(NetworkVerbs):
     def timeline_files(self, target: Targets) -> list[str]:
         """The imported files that brought the target's posts."""
         ids = [about.id for about in self._named(target)]
-        with self.store.read() as db:
-            return timeline.files(db, ids)
+        return self.store.fetch(timeline.files, ids)
 
     def timeline_splits(self) -> list[str]:
         """What posts can be split by: their file, their author's community, or an imported column."""
@@ -41,9 +40,6 @@ class OpinionVerbs(NetworkVerbs):
         chosen = Options(**options)
         values = pd.concat([self._values(self._chosen_posts(t, chosen), chosen) for t in self._named(target)])
         return values.value_counts().index[:200].tolist()
-
-    def has_posts(self) -> bool:
-        return not self.store.query("SELECT 1 FROM posts LIMIT 1").empty
 
     def _opinions(self, target: Targets, options: Options) -> list["Opinion"]:
         """Each has a stance for some post. If there are several, their groups bear the target's name."""
@@ -82,8 +78,7 @@ class OpinionVerbs(NetworkVerbs):
 
     def _pseudonymised(self, opinion: "Opinion", options: Options) -> "Opinion":
         """A group's name is hidden if it is an author's, or a column's value that only one author has."""
-        with self.store.read() as db:
-            hidden = timeline.authors_among(db, opinion.groups)
+        hidden = self.store.fetch(timeline.authors_among, opinion.groups)
         if options.split not in (BY_FILE, BY_COMMUNITY):
             authors = pd.Series(opinion.posts.author).groupby(opinion.posts.group).agg(["min", "max"])
             hidden |= {opinion.groups[group] for group in authors.query("min == max").index} - {
@@ -115,11 +110,10 @@ class OpinionVerbs(NetworkVerbs):
         return self._hold(target.id, read)
 
     def _by_file(self, names: Sequence[str]) -> pd.DataFrame:
-        known = self.store.query("SELECT DISTINCT name FROM imports WHERE kind = 'posts' ORDER BY 1")["name"]
+        known = sorted(set(self.store.fetch(contents.imports).query("kind == 'posts'")["name"]))
         if unknown := set(names) - set(known):
             raise InputError(f'No imported file of posts "{unknown.pop()}". Found: {", ".join(known)}.')
-        with self.store.read() as db:
-            return timeline.by_file(db, names)
+        return self.store.fetch(timeline.by_file, names)
 
     def _split(self, options: Options) -> pd.DataFrame:
         if options.split == BY_FILE:
@@ -127,8 +121,7 @@ class OpinionVerbs(NetworkVerbs):
         if options.split == BY_COMMUNITY and not (communities := self.communities()).empty:
             with self.store.read() as db:
                 return timeline.by_community(db, communities)
-        with self.store.read() as db:
-            values = timeline.by_column(db, str(options.split))
+        values = self.store.fetch(timeline.by_column, str(options.split))
         if values.empty and options.split == BY_COMMUNITY:
             raise NotReadyError("There are no communities without edges between authors. Import some first.")
         if values.empty:

@@ -11,18 +11,14 @@ from stance_core import progress
 from stance_core.api.models import ModelVerbs
 from stance_core.errors import check_choice
 from stance_core.models.recipes import get_recipe
-from stance_core.store import models, posts
+from stance_core.store import contents, posts, predictions
 from stance_core.store.scratch import scratch
 from stance_core.vocabulary import STANCES
 
 SCORING = "Scoring posts"
 ENGINES = ("local", "ray")
 _USEFUL_CORES = 8
-ORDERS = {
-    "least sure": "greatest(p_favor, p_against, p_none), id",
-    "most sure": "greatest(p_favor, p_against, p_none) DESC, id",
-    "newest": "created_at DESC, id",
-}
+ORDERS = tuple(predictions.ORDERS)
 
 
 class PredictionVerbs(ModelVerbs):
@@ -48,7 +44,7 @@ class PredictionVerbs(ModelVerbs):
             )
             for rows in batches:
                 with self.store.write() as db:
-                    models.add_predictions(db, about.id, model_id, rows)
+                    predictions.add(db, about.id, model_id, rows)
                 done += len(rows)
                 progress.report(SCORING, done, total)
         return done
@@ -67,14 +63,7 @@ class PredictionVerbs(ModelVerbs):
 
     def counts(self, target: str) -> dict[str, int]:
         """How many `posts` the target has, and how many of them are `labelled` and `scored`."""
-        row = self.store.query(
-            """SELECT count(*) AS posts, count(l.post_id) AS labelled, count(p.post_id) AS scored
-               FROM (FROM target_posts WHERE target_id = $1) m
-               LEFT JOIN (FROM agreed_labels WHERE target_id = $1) l USING (post_id)
-               LEFT JOIN (FROM predictions WHERE target_id = $1) p USING (post_id)""",
-            self.target(target).id,
-        )
-        return {str(name): int(count) for name, count in row.iloc[0].items()}
+        return self.store.fetch(contents.of_target, self.target(target).id)
 
     def predictions(
         self,
@@ -89,20 +78,8 @@ class PredictionVerbs(ModelVerbs):
 
         `only_disagreeing` keeps the posts whose prediction differs from their label.
         """
-        check_choice("order", order, ORDERS)
-        rows = self.store.query(
-            f"""SELECT id, author, created_at, text, stance, predicted, p_favor, p_against, p_none, parts
-                FROM stances
-                WHERE target_id = $1 AND list_contains($2::TEXT[], predicted)
-                  AND ($3 = '' OR contains(lower(text), lower($3)) OR author = $3)
-                  AND (NOT $4 OR stance <> predicted)
-                ORDER BY {ORDERS[order]} LIMIT $5""",
-            self.target(target).id,
-            list(predicted),
-            containing,
-            only_disagreeing,
-            limit,
-        )
+        wanted = (predicted, containing, only_disagreeing, order, limit)
+        rows = self.store.fetch(predictions.find, self.target(target).id, *wanted)
         return _with_leanings(rows)
 
     def try_post(self, target: str, text: str, author: str | None = None) -> pd.DataFrame:

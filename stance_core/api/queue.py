@@ -31,7 +31,7 @@ class QueueVerbs(ModelVerbs):
                 about.topic, about.classes, queue.labelled(db, about), (), queue.candidates(db, about.id)
             )
             fit, (_, card) = _basis(db, about), models.current(db, about.id) or ("", {"recipe": "lexical"})
-        if card["recipe"] not in ("lexical", "majority", "random"):
+        if get_recipe(card["recipe"]).encoder:
             settings = card["order"].get("settings") if card["recipe"] == "auto" else None
             try:
                 return self._refit(about, task, fit | {"recipe": "auto"}, settings)

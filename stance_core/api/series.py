@@ -55,8 +55,7 @@ class SeriesVerbs(OpinionVerbs):
         chosen, about, day = Options(**options), self.target(target), as_date(date)
         keys, _ = self._keys_on(target, day, chosen)
         noon, reach = dt.datetime.combine(day, dt.time(12)), dt.timedelta(PERIODS[chosen.period] + 1)
-        with self.store.read() as db:
-            return timeline.texts(db, about, keys, (noon - reach, noon + reach), limit)
+        return self.store.fetch(timeline.texts, about, keys, (noon - reach, noon + reach), limit)
 
     def words_on(self, target: str, date: dt.date | str, top: int = 12, **options: Any) -> pd.DataFrame:
         """The words and hashtags that set the period that holds `date` apart from the others."""

@@ -10,8 +10,8 @@ import pandas as pd
 from stance_core import progress
 from stance_core.api.base import Base
 from stance_core.errors import InputError
-from stance_core.store import imports, languages, models, targets
-from stance_core.store.database import Connection, scalar
+from stance_core.store import contents, imports, languages, models, targets
+from stance_core.store.database import Connection
 from stance_core.vocabulary import Target
 
 _EDITABLE = [field.name for field in fields(Target) if field.name != "id"]
@@ -56,32 +56,17 @@ class TargetVerbs(Base):
 
     def target_table(self) -> pd.DataFrame:
         """Each target with its number of posts and labels."""
-        return self.store.query(
-            """SELECT name, description, if(two_classes, 2, 3) AS classes,
-                      (SELECT count(*) FROM target_posts WHERE target_id = id) AS posts,
-                      (SELECT count(*) FROM agreed_labels WHERE target_id = id) AS labels,
-                      array_to_string([array_to_string(g, ', ') FOR g IN keywords], ' AND ') AS keywords,
-                      array_to_string(languages, ', ') AS languages
-               FROM targets ORDER BY id"""
-        )
+        return self.store.fetch(contents.targets)
 
     def keyword_matches(self, keywords: Sequence[str | Sequence[str]]) -> tuple[int, list[str]]:
         """How many posts match every group of keywords, and a few of them."""
-        groups = _tidy({"keywords": keywords})["keywords"]
-        matches = " AND ".join(["regexp_matches(text, ?)"] * len(groups)) or "false"
-        with self.store.read() as db:
-            count, texts = db.execute(
-                f"SELECT count(*), arg_min(text, hash(id), 5) FROM posts WHERE {matches}",
-                [targets.pattern(group) for group in groups],
-            ).fetchall()[0]
-        return count, texts or []
+        return self.store.fetch(targets.matches, _tidy({"keywords": keywords})["keywords"])
 
     def detect_languages(self) -> None:
         """Find the language of each post whose file did not give it. Language filters need this."""
         from stance_core.features.language import detect
 
-        with self.store.read() as db:
-            total = scalar(db, "SELECT count(*) FROM posts WHERE lang IS NULL")
+        total = self.store.fetch(languages.count_unknown)
         for done in range(0, total, 20_000):
             progress.report("Detecting languages", done, total)
             with self.store.read() as db:

@@ -4,7 +4,17 @@ import os
 import sys
 
 # Importing a module registers its commands.
-from stance_core.cli import data, experiments, housekeeping, labels, launch, models, network, timeline  # noqa: F401
+from stance_core.cli import (  # noqa: F401
+    data,
+    experiments,
+    housekeeping,
+    labels,
+    launch,
+    models,
+    network,
+    targets,
+    timeline,
+)
 from stance_core.cli.common import app, terminal_progress
 from stance_core.errors import explain
 

@@ -16,7 +16,7 @@ from stance_core.cli.common import (
     open_workspace,
     print_table,
 )
-from stance_core.errors import InputError, NotReadyError
+from stance_core.errors import InputError, NotReadyError, check_ending
 from stance_core.evaluation.grid import SEEDS, SOURCE_POSTS, whole_numbers
 from stance_core.models.recipes import RECIPES
 
@@ -100,10 +100,7 @@ def results(
     if not found.runs:
         raise NotReadyError(f"No finished run fits. Shots that were run: {stored.shots or 'none'}.")
     if ablate:
-        named = {run.model for run in found.runs if ablate in (run.recipe, run.model)}
-        if len(named) != 1:
-            raise InputError(f'--ablate takes one of: {"; ".join(found.models)}. Found "{ablate}".')
-        found = found.where(named.pop()).ablations(fusion)
+        found = found.of_recipe(ablate).ablations(fusion)
     _show(Table.of(found, measure, opened.is_synthetic()), out)
 
 
@@ -117,12 +114,12 @@ def delete_experiment(
 
 
 def _check_name(out: Path | None) -> None:
-    if out and out.suffix.lower() not in (".csv", ".tex"):
-        raise InputError(f"--out takes a .csv or .tex file; found {out.name}.")
+    if out:
+        check_ending(out, (".csv", ".tex"))
 
 
 def _show(table: "Table", out: Path | None) -> None:
     print_table(table.text())
     print(table.caption)
     if out:
-        out.write_bytes(table.csv() if out.suffix.lower() == ".csv" else table.latex().encode())
+        table.write(out)

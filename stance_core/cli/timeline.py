@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from stance_core.cli import data
-from stance_core.cli.common import WorkspaceOption, app, open_workspace, print_table
+from stance_core.cli.common import WorkspaceOption, app, given_options, open_workspace, print_table
 from stance_core.wording import SYNTHETIC
 
 if TYPE_CHECKING:
@@ -29,8 +29,6 @@ Groups = Annotated[
 Date = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD")]
 Window = Annotated[int, typer.Option(help="Days compared on each side of an event.")]
 Table = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Default: print it.")]
-
-_NOT_OPTIONS = ("target", "out", "workspace", "changes")
 
 
 @app.command()
@@ -111,6 +109,7 @@ def report(
 
 @app.command()
 def watch(
+    context: typer.Context,
     folder: Annotated[Path, typer.Argument(help="Where files of posts arrive.")],
     target: data.RowTarget = None,
     once: Annotated[bool, typer.Option("--once", help="Stop after the files that are there now.")] = False,
@@ -122,10 +121,7 @@ def watch(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Import files as they arrive in a folder, and score only their new posts."""
-    reading = {"columns": data.pairs(column), "stances": data.pairs(stance), "day_first": day_first}
-    lines = open_workspace(workspace).watch(
-        folder, every, once, target=target, time_zone=time_zone, **reading
-    )
+    lines = open_workspace(workspace).watch(**data.hints(context))
     if not once:
         print(f"Watching {folder}. Stop with Ctrl+C.", file=sys.stderr)
     with suppress(KeyboardInterrupt):
@@ -134,11 +130,7 @@ def watch(
 
 
 def _options(context: typer.Context) -> dict[str, Any]:
-    return {
-        name: value
-        for name, value in context.params.items()
-        if name not in _NOT_OPTIONS and value is not None
-    }
+    return given_options(context, "target", "out", "workspace", "changes")
 
 
 def _explain(opened: "Workspace", targets: list[str], options: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""How far coders agree."""
+"""How far coders agree. The store counts the pairs of answers, so kappa is read off those counts."""
 
 import numpy as np
 import pandas as pd

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stance_core.errors import NotReadyError
-from stance_core.evaluation.metrics import macro
+from stance_core.evaluation.metrics import interval, macro
 from stance_core.evaluation.results import Results, Run
 from stance_core.vocabulary import STANCES
 
@@ -54,8 +54,7 @@ def difference(first: Results, second: Results) -> Difference:
             seeds.append(ours.seed)
     distinct, seed_of = np.unique(seeds, return_inverse=True)
     means = np.average(gaps, axis=0, weights=_counts(random, len(distinct))[seed_of])
-    low, high = np.quantile(means[1:], [0.05, 0.95])
-    return Difference(float(means[0]), float(low), float(high), len(paired))
+    return Difference(float(means[0]), *interval(means[1:]), len(paired))
 
 
 def _split(run: Run) -> tuple[object, ...]:

@@ -51,13 +51,10 @@ def _vectors(
     if name in NETWORK_CHANNELS:
         relation, end = NETWORK_CHANNELS[name]
         rows = features.graph(relation).accounts[end].get_indexer(posts["author"])
-        return (
-            features.embedding(relation, vars(recipe)["graph"])[end][rows].astype(np.float32)
-            * (rows >= 0)[:, None]
-        )
+        return features.embedding(relation, recipe.graph)[end][rows].astype(np.float32) * (rows >= 0)[:, None]
     if fine_tuned := getattr(model.channels[name], "vectors", None):
         states = fine_tuned(posts)
-    elif encoder := vars(recipe).get("encoder"):
+    elif encoder := recipe.encoder:
         by_topic = posts.groupby("topic", sort=False)["text"]
         states = np.concatenate([features.reading(hub.locate(encoder), *group).states for group in by_topic])
         states = states[np.argsort(np.concatenate([group.index for _, group in by_topic]))]

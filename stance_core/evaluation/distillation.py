@@ -11,7 +11,6 @@ from stance_core.evaluation.learning_curve import fair_rows
 from stance_core.evaluation.metrics import macro_f1
 from stance_core.features.source import Features
 from stance_core.models.distillation.loop import STEP, School, joined
-from stance_core.models.holding_out import without_each_fold
 from stance_core.models.model import Model, Prediction, Trained
 from stance_core.models.task import Task
 
@@ -20,7 +19,7 @@ SETTLED = 0.02
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Distilled:
     trained: Trained
     kept: int
     """The iteration that was kept. 0 is the first teacher."""
@@ -43,7 +42,7 @@ def best_iteration(scores: Sequence[float], patience: int) -> tuple[int, bool]:
     return best, False
 
 
-def distil(school: School, task: Task, features: Features) -> Outcome:
+def distill(school: School, task: Task, features: Features) -> Distilled:
     """Run the loop once on all labels and, if it reads them, once without each fold.
 
     No teacher in a fold's run has seen that fold, so its automatic labels cannot leak it. The iteration whose
@@ -52,7 +51,7 @@ def distil(school: School, task: Task, features: Features) -> Outcome:
     lineage = _Lineage(school.generations(task, features))
     folds = [
         (out, _Lineage(school.generations(rest, features)) if school.reads_labels else lineage)
-        for out, rest in without_each_fold(task)
+        for out, rest in task.without_each_fold()
     ]
 
     def held_out(iterations: Sequence[int]) -> Prediction | None:
@@ -69,7 +68,7 @@ def distil(school: School, task: Task, features: Features) -> Outcome:
     if not fair.any():
         changed = _until_settled(lineage, last, task, features)
         kept = len(changed)
-        return Outcome(Trained(lineage[kept], held_out([kept] * len(folds))), kept, [], changed, None)
+        return Distilled(Trained(lineage[kept], held_out([kept] * len(folds))), kept, [], changed, None)
 
     # One choice on all the fair labels, for the model; then one for each fold, without it.
     judges = [fair, *(fair & ~out for out, _ in folds)]
@@ -85,7 +84,7 @@ def distil(school: School, task: Task, features: Features) -> Outcome:
             break
     kept, *by_fold = (iteration for iteration, _ in choices)
     shown = scores[0][: kept + school.patience + 1]
-    return Outcome(Trained(lineage[kept], held_out(by_fold)), kept, shown, [], held_out([0] * len(folds)))
+    return Distilled(Trained(lineage[kept], held_out(by_fold)), kept, shown, [], held_out([0] * len(folds)))
 
 
 class _Lineage:

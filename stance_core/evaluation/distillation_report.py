@@ -4,12 +4,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from stance_core.evaluation.distillation import SETTLED, Outcome
+from stance_core.evaluation.distillation import SETTLED, Distilled
 from stance_core.evaluation.learning_curve import FEWEST_FAIR, fair_rows, learning_curve
-from stance_core.evaluation.metrics import confusion, macro, resampled_f1
+from stance_core.evaluation.metrics import confusion, interval, macro, resampled_f1
 from stance_core.features.source import Features
 from stance_core.models.distillation.loop import STEP, School
 from stance_core.models.folds import groups
@@ -26,7 +25,7 @@ NAMES = {
 
 
 def report(
-    outcomes: dict[str, Outcome], schools: dict[str, School], teacher: str, task: Task, features: Features
+    outcomes: dict[str, Distilled], schools: dict[str, School], teacher: str, task: Task, features: Features
 ) -> dict[str, Any]:
     """Ready for JSON. `teacher` names the outcome whose model is kept."""
     outcome, own = outcomes[teacher], schools.get("self")
@@ -53,7 +52,7 @@ def four_scores(truth: ArrayLike, predicted: ArrayLike, classes: tuple[str, ...]
     return scores | {"accuracy": float(matrix.trace() / matrix.sum())}
 
 
-def _table(outcomes: dict[str, Outcome], task: Task, features: Features) -> list[dict[str, Any]]:
+def _table(outcomes: dict[str, Distilled], task: Task, features: Features) -> list[dict[str, Any]]:
     alone = replace(task, sources=())
     predictions = {
         name.title(): train(get_recipe(name), alone, features).held_out for name in ("random", "majority")
@@ -65,12 +64,12 @@ def _table(outcomes: dict[str, Outcome], task: Task, features: Features) -> list
     for name, prediction in predictions.items():
         assert prediction
         judged = (posts["stance"], prediction.stances[fair], task.classes)
-        low, high = np.quantile(resampled_f1(*judged, groups(posts)), [0.05, 0.95]).tolist()
+        low, high = interval(resampled_f1(*judged, groups(posts)))
         rows.append({"model": name, **four_scores(*judged), "f1_low": low, "f1_high": high, "n": len(posts)})
     return rows
 
 
-def _verdict(outcome: Outcome, automatic: int) -> str:
+def _verdict(outcome: Distilled, automatic: int) -> str:
     student = f"Student {outcome.kept} is kept. It learned from {automatic:,} automatic labels"
     if not outcome.scores:
         last = outcome.changed[-1]

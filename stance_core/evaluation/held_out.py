@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from stance_core.evaluation.metrics import macro_f1, quality
-from stance_core.features.cleaning import core
+from stance_core.evaluation.splits import apart_from, keyed
 from stance_core.features.source import Features
 from stance_core.models.folds import groups
 from stance_core.models.model import Model, Prediction
-from stance_core.models.task import Task
-from stance_core.vocabulary import STANCES, UNCHOSEN_ORIGINS
+from stance_core.models.task import Task, unchosen
+from stance_core.vocabulary import STANCES
 
 FEWEST_LABELS = 10
 _BATCH = 4096
@@ -22,7 +22,7 @@ def cross_validated(task: Task, held_out: Prediction | None) -> dict[str, Any] |
 
     Posts that the model or a person picked for being hard are left out: they would bias every score.
     """
-    fair = task.labelled["origin"].isin(UNCHOSEN_ORIGINS).to_numpy()
+    fair = unchosen(task.labelled)
     if held_out is None or fair.sum() < FEWEST_LABELS:
         return None
     posts, classes = task.labelled[fair], np.array(task.classes)
@@ -41,7 +41,5 @@ def evaluate(model: Model, posts: pd.DataFrame, learned: pd.DataFrame, features:
     batches = (posts.iloc[start : start + _BATCH] for start in range(0, len(posts), _BATCH))
     predicted = np.concatenate([model.predict(batch, features).stances for batch in batches])
     classes = [stance for stance in STANCES if stance in model.classes or (posts["stance"] == stance).any()]
-    seen = posts["text"].map(core).isin(learned["text"].map(core)) | posts["author"].isin(
-        learned["author"].dropna()
-    )
-    return quality(posts["stance"], predicted, classes, groups(posts)) | {"seen_in_training": int(seen.sum())}
+    seen = len(posts) - len(apart_from(keyed(learned), keyed(posts)))
+    return quality(posts["stance"], predicted, classes, groups(posts)) | {"seen_in_training": seen}

@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 
 from stance_core import progress
-from stance_core.evaluation.metrics import macro_f1, resampled_f1
+from stance_core.evaluation.metrics import interval, macro_f1, resampled_f1
 from stance_core.features.source import Features
 from stance_core.models.folds import groups
-from stance_core.models.holding_out import without_each_fold
 from stance_core.models.model import Model
-from stance_core.models.task import Task
-from stance_core.vocabulary import UNCHOSEN_ORIGINS
+from stance_core.models.task import Task, unchosen
 
 FEWEST_FAIR = 20
 _SHARES = (0.125, 0.25, 0.5, 0.75, 1.0)
@@ -21,7 +19,7 @@ _SHARES = (0.125, 0.25, 0.5, 0.75, 1.0)
 
 def fair_rows(task: Task) -> np.ndarray:
     """Which labelled posts may be scored on: none, unless they are enough and fill more than one fold."""
-    fair = task.labelled["origin"].isin(UNCHOSEN_ORIGINS).to_numpy()
+    fair = unchosen(task.labelled)
     return fair & (fair.sum() >= FEWEST_FAIR and len(np.unique(task.folds[fair])) > 1)
 
 
@@ -34,7 +32,7 @@ def learning_curve(fit: Callable[[Task], Model], task: Task, features: Features)
     for share in _SHARES:
         progress.report("Drawing the learning curve", len(points), len(_SHARES))
         predicted, sizes = np.empty(len(fair), object), []
-        for out, rest in without_each_fold(task):
+        for out, rest in task.without_each_fold():
             shuffled = rest.labelled.sample(frac=1, random_state=task.seed)
             sizes.append(max(1, round(share * len(shuffled))))
             with progress.listen(None):
@@ -48,5 +46,5 @@ def learning_curve(fit: Callable[[Task], Model], task: Task, features: Features)
 
 
 def _with_interval(score: float, draws: np.ndarray) -> dict[str, float]:
-    low, high = np.quantile(draws, [0.05, 0.95])
-    return {"macro_f1": score, "low": float(low), "high": float(high)}
+    low, high = interval(draws)
+    return {"macro_f1": score, "low": low, "high": high}

@@ -49,17 +49,23 @@ def resampled_f1(
     return macro(np.reshape(samples, (draws, size, size)))
 
 
+def interval(draws: np.ndarray) -> tuple[float, float]:
+    """The 90% interval of a score, from its bootstrap draws."""
+    low, high = np.quantile(draws, [0.05, 0.95]).tolist()
+    return low, high
+
+
 def quality(
     truth: ArrayLike, predicted: ArrayLike, classes: Sequence[str], groups: np.ndarray
 ) -> dict[str, Any]:
     """Every score with its n, and macro-F1 with a 90% interval. Ready for JSON."""
     matrix = confusion(truth, predicted, classes)
-    low, high = np.quantile(resampled_f1(truth, predicted, classes, groups), [0.05, 0.95])
+    low, high = interval(resampled_f1(truth, predicted, classes, groups))
     per_class = pd.DataFrame({**class_scores(matrix), "n": matrix.sum(1)}, index=list(classes))
     return {
         "macro_f1": float(macro(matrix)),
-        "macro_f1_low": float(low),
-        "macro_f1_high": float(high),
+        "macro_f1_low": low,
+        "macro_f1_high": high,
         "accuracy": float(matrix.trace() / matrix.sum()),
         "n": int(matrix.sum()),
         "classes": list(classes),

@@ -66,7 +66,7 @@ class Outcome:
             for prefix in ("parts/", "held_out/")
         )
         decided = dict(zip(arrays["choices"].tolist(), arrays["answers"], strict=True))
-        commonest, echo = int(arrays["commonest"]), float(arrays.get("echo", 1.0))
+        commonest, echo = int(arrays["commonest"]), float(arrays["echo"])
         return cls(arrays["predicted"], parts, arrays["shots"], held_out, commonest, decided, echo)
 
 

@@ -18,8 +18,6 @@ from stance_core.vocabulary import NETWORK_CHANNELS, Target
 
 MOST_LABELS = 10_000
 _NODE2VEC_SECONDS_PER_NODE = 0.006
-# These answer with no label of any target.
-_NEED_NO_LABELS = ("auto", "fast", "lexical", "random")
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +117,7 @@ class Plan:
             NETWORK_CHANNELS[name][0]: nodes
             for material, recipe in product(self._destinations, self.recipes.values())
             for name, nodes in material.networks.items()
-            if name in recipe.channels and vars(recipe).get("graph") == "node2vec"
+            if name in recipe.channels and recipe.graph == "node2vec"
         }
         return reading + sum(walked.values()) * _NODE2VEC_SECONDS_PER_NODE
 
@@ -187,7 +185,7 @@ class Plan:
                     f"{len(material.labelled):,}, {len(split.pool):,} are left beside the test set. "
                     "Choose fewer shots, or label more posts."
                 )
-            needy = [recipe for recipe in self.recipes if recipe not in _NEED_NO_LABELS]
+            needy = [called for called, recipe in self.recipes.items() if recipe.needs_labels]
             if needy and not self.grid.sources and split.pool["stance"][: min(self.grid.shots)].nunique() < 2:
                 raise NotReadyError(
                     f"{needy[0]} needs labels of two classes, and {min(self.grid.shots)} shots of "
@@ -213,9 +211,8 @@ class Plan:
             data = [self.materials[name].digest for name in (source, destination) if name != NO_SOURCE]
             tuned = set()
             for name, recipe in self.recipes.items():
-                fine_tuning = getattr(recipe, "fine_tuning", name)
-                expected = recipe.seconds(0 if fine_tuning in tuned else borrowed + shots, tested)
-                tuned.add(fine_tuning)
+                expected = recipe.seconds(0 if recipe.shared_work in tuned else borrowed + shots, tested)
+                tuned.add(recipe.shared_work)
                 pool = pools[destination] if recipe.unlabelled else ""
                 digest = _digest(data, pool, self._edges, borrowed, shots, seed, name, recipe)
                 yield Step(source, destination, shots, seed, name, digest, expected)

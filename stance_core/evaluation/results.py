@@ -130,6 +130,13 @@ class Results:
         wanted = {"model": model, "shots": shots, "pair": pair}.items()
         return Results(tuple(r for r in self.runs if all(v in (None, getattr(r, k)) for k, v in wanted)))
 
+    def of_recipe(self, name: str) -> "Results":
+        """The runs of the one model that has this recipe, or this name."""
+        named = {run.model for run in self.runs if name in (run.recipe, run.model)}
+        if len(named) != 1:
+            raise InputError(f'Expected one of: {"; ".join(self.models)}. Found "{name}".')
+        return self.where(named.pop())
+
     @cached_property
     def scores(self) -> pd.DataFrame:
         """A row per run. A class that its destination lacks has no F1."""

@@ -12,10 +12,8 @@ from stance_core import progress
 from stance_core.evaluation.concatenation import concatenations
 from stance_core.evaluation.outcome import CONCATENATION, Outcome, ablations, choice
 from stance_core.evaluation.plan import Plan, Step
-from stance_core.features import hub
 from stance_core.features.source import Features
 from stance_core.models.few_shot import training_posts
-from stance_core.models.holding_out import without_each_fold
 from stance_core.models.model import train
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
@@ -48,7 +46,7 @@ def run(recipe: Recipe, task: Task, test: pd.DataFrame, features: Features) -> O
 def _fold_by_fold(recipe: Recipe, channel: str, task: Task, features: Features) -> np.ndarray:
     """Out-of-fold probabilities, for a recipe that gives none. Its text channel is too slow, and abstains."""
     held_out = np.full((len(task.truth), len(task.classes)), np.nan)
-    for out, rest in without_each_fold(task) if channel != "text" else ():
+    for out, rest in task.without_each_fold() if channel != "text" else ():
         if learned := recipe.learn(channel, rest, features):
             held_out[out] = learned.channel.predict(task.labelled[out], features)
     return held_out
@@ -58,8 +56,7 @@ def carry_out(plan: Plan, done: set[str], features: Features) -> Iterator[tuple[
     """Each step whose digest is not in `done`, with its outcome and the seconds it took."""
     steps = [step for step in plan.steps if step.digest not in done]
     for name in {step.recipe for step in steps}:
-        if (settings := vars(plan.recipes[name])).get("encoder") and not settings.get("glove"):
-            hub.locate(settings["encoder"])  # A download that fails should fail before the first run.
+        plan.recipes[name].download()
     task_for = lru_cache(maxsize=1)(plan.task)
     for number, step in enumerate(steps, len(plan.steps) - len(steps)):
         progress.report("Runs", number, len(plan.steps))

@@ -8,10 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stance_core.features.cleaning import core
-from stance_core.models.folds import groups
-from stance_core.models.task import Source, Task, no_posts
-from stance_core.vocabulary import UNCHOSEN_ORIGINS
+from stance_core.models.folds import groups, sayings
+from stance_core.models.task import Source, Task, no_posts, unchosen
 
 TEST_SHARE, MOST_TEST_POSTS = 0.3, 2000
 
@@ -28,16 +26,9 @@ class Split:
     seed: int
 
     @classmethod
-    def around(
-        cls, test: pd.DataFrame, others: pd.DataFrame, topic: str, classes: tuple[str, ...], seed: int
-    ) -> "Split":
-        """For a given test set."""
-        return cls(topic, classes, test, _shuffled(apart_from(test, others), seed), seed)
-
-    @classmethod
     def draw(cls, labelled: pd.DataFrame, topic: str, classes: tuple[str, ...], seed: int) -> "Split":
         """Whole groups fill the test set, in random order. A post picked for being hard is never in it."""
-        group, fair = labelled["group"].to_numpy(), labelled["origin"].isin(UNCHOSEN_ORIGINS).to_numpy()
+        group, fair = labelled["group"].to_numpy(), unchosen(labelled)
         sizes, room = np.bincount(group[fair]), min(int(TEST_SHARE * fair.sum()), MOST_TEST_POSTS)
         chosen = []
         for number in np.random.default_rng(seed).permutation(len(sizes)):
@@ -46,11 +37,11 @@ class Split:
                 room -= sizes[number]
         held = np.isin(group, chosen)
         test = labelled[held & fair].reset_index(drop=True)
-        return cls(topic, classes, test, _shuffled(labelled[~held], seed), seed)
+        return cls(topic, classes, test, shuffled(labelled[~held], seed), seed)
 
     def lend(self, source: Source, limit: int) -> Source:
         """Up to `limit` of the source's posts, of the classes that the destination has."""
-        usable = _shuffled(source.labelled[source.labelled["stance"].isin(self.classes)], self.seed)
+        usable = shuffled(source.labelled[source.labelled["stance"].isin(self.classes)], self.seed)
         return Source(source.topic, apart_from(self.test, usable).head(limit))
 
     def task(self, source: Source | None, shots: int, unlabelled: pd.DataFrame | None = None) -> Task:
@@ -66,8 +57,8 @@ class Split:
 
 def keyed(posts: pd.DataFrame) -> pd.DataFrame:
     """With `said`, equal for repeats of a text, and `group`, equal along a chain of authors and texts."""
-    said = np.array([core(text).lower() for text in posts["text"].tolist()], object)
-    return posts.assign(said=pd.util.hash_array(said), group=groups(posts) if len(posts) else 0)
+
+    return posts.assign(said=pd.util.hash_array(sayings(posts)), group=groups(posts) if len(posts) else 0)
 
 
 def apart_from(test: pd.DataFrame, posts: pd.DataFrame) -> pd.DataFrame:
@@ -76,5 +67,5 @@ def apart_from(test: pd.DataFrame, posts: pd.DataFrame) -> pd.DataFrame:
     return posts[~shared].reset_index(drop=True)
 
 
-def _shuffled(posts: pd.DataFrame, seed: int) -> pd.DataFrame:
+def shuffled(posts: pd.DataFrame, seed: int) -> pd.DataFrame:
     return posts.sample(frac=1, random_state=np.random.default_rng(seed)).reset_index(drop=True)

@@ -1,9 +1,11 @@
 """The paper's tables: a score by model and pair, with its spread over seeds."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
+from stance_core.atomic import replacing
 from stance_core.errors import check_choice
 from stance_core.evaluation.results import Results
 from stance_core.ingest.spreadsheet import safe_csv
@@ -57,6 +59,11 @@ class Table:
     def csv(self) -> bytes:
         cells = self.cells.round(4).rename(columns={"mean": self.measure})
         return safe_csv(cells.assign(note=SYNTHETIC) if self.synthetic else cells)
+
+    def write(self, out: Path) -> None:
+        """As LaTeX if the name ends in .tex, else as CSV."""
+        with replacing(out) as draft:
+            draft.write_bytes(self.latex().encode() if out.suffix.lower() == ".tex" else self.csv())
 
     def latex(self) -> str:
         """Needs the booktabs package."""

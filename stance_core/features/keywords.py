@@ -49,7 +49,10 @@ def distinctive_words(texts: Iterable[str], others: Iterable[str], top: int = 10
 
 
 def _beyond_chance(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """A binomial test of each word, under Benjamini and Hochberg's limit on the share of false findings."""
+    """A binomial test of each word, under Benjamini and Hochberg's limit on the share of false findings.
+
+    `scipy.stats` has that rule, but a click on the timeline would wait over a second for its import.
+    """
     p = bdtrc(counts[0] - 1, counts.sum(0), sizes[0] / max(sizes.sum(), 1))
     ordered = np.sort(p)
     passing = ordered[ordered <= FALSE_FINDINGS * np.arange(1, len(p) + 1) / max(len(p), 1)]

@@ -12,6 +12,7 @@ from stance_core.features.hub import Checkpoint
 from stance_core.features.source import Features
 from stance_core.features.words import bag_of_words
 from stance_core.models.channel import Channel
+from stance_core.models.queue import margins
 from stance_core.models.ridge import Linear, Ridge
 
 _BRIEF = nli.HYPOTHESES[2:]
@@ -34,7 +35,7 @@ class Cascade(Channel):
     def predict(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
         words = bag_of_words(posts["text"].tolist())
         scores = self.first(words)
-        if (doubtful := _margins(scores) < self.margin).any():
+        if (doubtful := margins(scores) < self.margin).any():
             states = _states(posts[doubtful], self.topic, self.encoder, features)
             scores[doubtful] = self.second(states) + self.rest(words[doubtful])
         return softmax(scores, axis=1)
@@ -61,15 +62,10 @@ def teach(
         lesson = lesson - 0.2 * lesson.mean(0)
         first, second = on_words.imitate(lesson, penalty=0.7), on_states.imitate(lesson, penalty=3)
         rest = on_words.imitate(lesson - second(states), penalty=1.5)
-        margin = float(np.quantile(_margins(first(unseen_words)), doubt))
+        margin = float(np.quantile(margins(first(unseen_words)), doubt))
         students.append(Cascade(topic, encoder, first, margin, second, rest))
     return students
 
 
 def _states(posts: pd.DataFrame, topic: str, encoder: Checkpoint, features: Features) -> np.ndarray:
     return nli.read(features.cache, encoder, topic, posts["text"].tolist(), _BRIEF).states
-
-
-def _margins(scores: np.ndarray) -> np.ndarray:
-    ranked = np.sort(scores, axis=1)
-    return ranked[:, -1] - ranked[:, -2]

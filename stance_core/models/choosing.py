@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from stance_core.features.words import bag_of_words
-from stance_core.models.queue import BATCH, margins, most_informative
+from stance_core.models.queue import BATCH, margins
 from stance_core.models.ridge import Ridge
 
 _SHORTLIST, _MOST_KNOWN = 200, 600
@@ -19,7 +19,8 @@ def asking_order(probabilities: np.ndarray, texts: Sequence[str], labelled: Sequ
     A Gaussian process on the words says how much a label would cut the variance of every doubtful post.
     Each pick counts as known for the next, so a batch holds no near-copies, and posts unlike any other wait.
     """
-    by_margin, doubt = most_informative(probabilities), 1 - margins(probabilities)
+    margin = margins(probabilities)
+    by_margin, doubt = np.argsort(margin, kind="stable"), 1 - margin
     shortlist = by_margin[:_SHORTLIST]
     covariance = _covariance(texts, shortlist, labelled[-_MOST_KNOWN:])
     picks: list[int] = []

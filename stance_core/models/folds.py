@@ -10,9 +10,14 @@ from stance_core.features.cleaning import core
 FOLDS = 5
 
 
+def sayings(posts: pd.DataFrame) -> np.ndarray:
+    """Equal for a text and its repeats."""
+    return np.array([core(text).lower() for text in posts["text"].tolist()], object)
+
+
 def groups(posts: pd.DataFrame) -> np.ndarray:
     """A number per post, shared by posts that a chain of common authors or texts connects."""
-    texts = pd.factorize(np.array([core(text).lower() for text in posts["text"].tolist()], dtype=object))[0]
+    texts = pd.factorize(sayings(posts))[0]
     authors = pd.factorize(posts["author"])[0]
     known, n = authors >= 0, len(posts)
     links = sparse.coo_array((np.ones(known.sum()), (texts[known], n + authors[known])), shape=(2 * n, 2 * n))

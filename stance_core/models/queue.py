@@ -15,8 +15,3 @@ def margins(probabilities: np.ndarray) -> np.ndarray:
     """How far each post's likeliest stance leads the next."""
     ranked = np.sort(probabilities, axis=1)
     return ranked[:, -1] - ranked[:, -2]
-
-
-def most_informative(probabilities: np.ndarray) -> np.ndarray:
-    """Row numbers, the narrowest margin first. `choosing.asking_order` also looks at the texts."""
-    return np.argsort(margins(probabilities), kind="stable")

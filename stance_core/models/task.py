@@ -1,7 +1,8 @@
 """What a recipe learns from."""
 
 import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -55,6 +56,12 @@ class Task:
         kept = [Source(s.topic, s.labelled[s.labelled["stance"].isin(self.classes)]) for s in self.sources]
         return [source for source in kept if source.labelled["stance"].nunique() > 1]
 
+    def without_each_fold(self) -> Iterator[tuple[np.ndarray, "Task"]]:
+        """Each fold's rows, and the task without them: for whatever has to be trained anew for each fold."""
+        for fold in np.unique(self.folds):
+            out = self.folds == fold
+            yield out, replace(self, labelled=self.labelled[~out])
+
     def codes(self, posts: pd.DataFrame) -> np.ndarray:
         """Each post's stance as its position in `classes`."""
         return pd.Index(self.classes).get_indexer(posts["stance"])
@@ -64,3 +71,8 @@ def fingerprint(posts: pd.DataFrame) -> str:
     """Equal for equal posts and labels: a key for `Features.remember`."""
     columns = [posts[name].fillna("").tolist() for name in ("author", "text", "stance") if name in posts]
     return hashlib.sha256(repr(columns).encode()).hexdigest()
+
+
+def unchosen(labelled: pd.DataFrame) -> np.ndarray:
+    """The posts that nobody picked for being hard or doubtful. Quality is measured on these alone."""
+    return labelled["origin"].isin(("file", "audit")).to_numpy()

@@ -8,10 +8,12 @@ weeks and the day allow for errors that posts share. The posterior is Laplace's 
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import softmax
 
 from stance_core.opinion.posts import UNKNOWN, VALUE, Posts, totals
 from stance_core.opinion.sample import Sample
@@ -24,6 +26,7 @@ _MOST_LABELS = 20_000  # more would cost memory and add nothing
 # The sizes of the weeks' and the days' effects are learned too: these multiples, with a log-normal prior.
 _STEPS = np.linspace(-3, 3, 13)
 _MULTIPLES = np.exp(0.7 * _STEPS)
+_softmax = partial(softmax, axis=0)
 _RIDGE = 0.02  # keeps the context of a model that barely tells the classes apart from blowing up
 
 
@@ -208,8 +211,3 @@ def _day_effects(
     variances = np.square(_DAY * _MULTIPLES)
     variance = _odds(variances, residual, information) @ (1 / (1 / variances[:, None] + information))
     return variance * residual, np.sqrt(variance)
-
-
-def _softmax(scores: np.ndarray) -> np.ndarray:
-    odds = np.exp(scores - scores.max(0))
-    return odds / odds.sum(0)

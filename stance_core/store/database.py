@@ -60,9 +60,13 @@ class Store:
             set_setting(db, "revision", secrets.token_hex(8))
             db.commit()
 
-    def query(self, sql: str, *parameters: object) -> pd.DataFrame:
+    def fetch(self, read: Callable[..., T], *arguments: object) -> T:
+        """`read(db, *arguments)`, on a connection of its own."""
         with self.read() as db:
-            return frame(db, sql, *parameters)
+            return read(db, *arguments)
+
+    def query(self, sql: str, *parameters: object) -> pd.DataFrame:
+        return self.fetch(frame, sql, *parameters)
 
     def setting(self, key: str) -> str:
         return self.look_up(scalar, "SELECT value FROM settings WHERE key = ?", key)
@@ -75,8 +79,7 @@ class Store:
         stamp, key = self._stamp(), (read, arguments)
         if stamp and (known := self._looked_up.get(key)) and known[0] == stamp:
             return known[1]
-        with self.read() as db:
-            value = read(db, *arguments)
+        value = self.fetch(read, *arguments)
         self._looked_up[key] = (stamp, value)
         return value
 
@@ -151,3 +154,17 @@ def tables_with(db: Connection, column: str) -> list[str]:
 
 def set_setting(db: Connection, key: str, value: str) -> None:
     db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, value])
+
+
+def record(db: Connection, sql: str, *parameters: object) -> dict[str, Any]:
+    """The one row of a query, by column."""
+    return db.sql(sql, params=parameters).to_arrow_table().to_pylist()[0]
+
+
+def next_number(db: Connection, table: str) -> int:
+    """An id for a new row: 1, 2, 3 and so on, and never that of a deleted one."""
+    key = f"last id of {table}"
+    taken = f"SELECT id FROM {table} UNION ALL SELECT value::INT FROM settings WHERE key = ?"
+    number = (scalar(db, f"SELECT max(id) FROM ({taken})", key) or 0) + 1
+    set_setting(db, key, str(number))
+    return number

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from stance_core.errors import InputError, NotReadyError
-from stance_core.store.database import Connection, frame, scalar
+from stance_core.store.database import Connection, frame, next_number, scalar
 from stance_core.vocabulary import NETWORK_CHANNELS, Target
 
 
@@ -17,8 +17,9 @@ def begin(
     """The experiment's id, and which of its `runs` (digests) are done, whether by it or by another."""
     found = scalar(db, "SELECT id FROM experiments WHERE digest = ?", digest)
     if found is None:
-        insert = "INSERT INTO experiments (digest, title, grid, planned) VALUES (?, ?, ?, ?) RETURNING id"
-        found = scalar(db, insert, digest, title, json.dumps(grid), len(runs))
+        found = next_number(db, "experiments")
+        insert = "INSERT INTO experiments (id, digest, title, grid, planned) VALUES (?, ?, ?, ?, ?)"
+        db.execute(insert, [found, digest, title, json.dumps(grid), len(runs)])
     db.register("tests", tests)
     db.execute("DELETE FROM experiment_tests WHERE experiment_id = ?", [found])
     db.execute(

@@ -7,28 +7,18 @@ import zipfile
 import zlib
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 import duckdb
 
 from stance_core import progress
 from stance_core.atomic import replacing
 from stance_core.errors import InputError, WorkspaceError
-from stance_core.locations import workspaces_home
 from stance_core.store.database import FILE_NAME, Store
 from stance_core.store.scratch import scratch
 
 _OURS = (FILE_NAME, f"{FILE_NAME}.wal", "workspace.lock", "models", "cache", "jobs", "scratch", "uploads")
 _IN_A_BACKUP = re.compile(rf"{re.escape(FILE_NAME)}|models(/\w[\w.-]*)+")
-
-
-def new_folder(name: str) -> Path:
-    """Where the app puts a new workspace called `name`, which can lead nowhere else."""
-    name = name.strip()
-    if not re.fullmatch(r"\w[\w ()'-]{0,59}", name):
-        raise InputError("Name a workspace with up to 60 letters, digits, spaces and hyphens.")
-    if (workspaces_home() / name).exists():
-        raise InputError(f'There is already a workspace "{name}".')
-    return workspaces_home() / name
 
 
 def rewrite(store: Store) -> None:
@@ -51,7 +41,7 @@ def backup(store: Store, out: Path) -> None:
                 archive.write(path, path.relative_to(folder))
 
 
-def restore(file: Path, destination: Path) -> None:
+def restore(file: Path | IO[bytes], destination: Path) -> None:
     """Never over a workspace that holds data. The database is moved in last, so a crash leaves no half."""
     if (destination / FILE_NAME).exists() and _holds_data(Store(destination)):
         raise InputError(f"{destination} already holds a workspace with data. Restore into a new folder.")
@@ -104,7 +94,7 @@ def _copy_database(store: Store, copy: Path) -> None:
         raise WorkspaceError(f"Cannot copy the workspace {store.folder}: {error}") from error
 
 
-def _unpack(file: Path, folder: Path) -> None:
+def _unpack(file: Path | IO[bytes], folder: Path) -> None:
     try:
         with zipfile.ZipFile(file) as archive:
             members = [member for member in archive.infolist() if _IN_A_BACKUP.fullmatch(member.filename)]

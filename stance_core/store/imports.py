@@ -9,7 +9,7 @@ from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import Staged
 from stance_core.store import authors, load_labels, load_posts, targets
-from stance_core.store.database import Connection, scalar
+from stance_core.store.database import Connection, next_number, scalar
 from stance_core.wording import SAME_NAMES
 
 TWO_CLASS_ROWS = 50
@@ -69,10 +69,10 @@ def _new_report(import_id: int, staged: Staged) -> ImportReport:
 
 
 def _add_one(db: Connection, staged: Staged, synthetic: bool) -> ImportReport:
-    import_id = scalar(
-        db,
-        "INSERT INTO imports (kind, name, digest, synthetic) VALUES (?, ?, ?, ?) RETURNING id",
-        *(staged.kind, staged.name, staged.digest, synthetic),
+    import_id = next_number(db, "imports")
+    db.execute(
+        "INSERT INTO imports (id, kind, name, digest, synthetic) VALUES (?, ?, ?, ?, ?)",
+        [import_id, staged.kind, staged.name, staged.digest, synthetic],
     )
     for table, path in staged.tables().items():
         db.register(f"staged_{table}", db.read_parquet(glob.escape(str(path)), hive_partitioning=False))

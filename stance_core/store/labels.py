@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from stance_core.store.database import Connection, frame, scalar
+from stance_core.store.database import Connection, frame, record, scalar
 
 # Each coder's latest label of each text. A repeated text counts once.
 _OPINIONS = """(
@@ -73,9 +73,14 @@ def take_back(db: Connection, target_id: int, coder: str) -> tuple[str, str] | N
     return post_id, origin
 
 
+def exist(db: Connection, target_id: int) -> bool:
+    return bool(scalar(db, "SELECT 1 FROM labels WHERE target_id = ? LIMIT 1", target_id))
+
+
 def tally(db: Connection, target_id: int, coder: str) -> dict[str, int]:
     """Posts that are `labelled`, by `audit` and by `queue`; the coder's own `answers` and `skipped` posts."""
-    row = db.execute(
+    return record(
+        db,
         """SELECT count(DISTINCT post_id) AS labelled,
                   count(DISTINCT post_id) FILTER (origin = 'audit') AS audit,
                   count(DISTINCT post_id) FILTER (origin = 'queue') AS queue,
@@ -83,9 +88,9 @@ def tally(db: Connection, target_id: int, coder: str) -> dict[str, int]:
                       FILTER (coder = $2 AND import_id IS NULL AND origin <> 'settled') AS answers,
                   (SELECT count(*) FROM skips WHERE target_id = $1 AND coder = $2) AS skipped
            FROM labels WHERE target_id = $1""",
-        [target_id, coder],
+        target_id,
+        coder,
     )
-    return dict(zip((column[0] for column in row.description), row.fetchall()[0], strict=True))
 
 
 def pairs(db: Connection, target_id: int) -> pd.DataFrame:

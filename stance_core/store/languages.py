@@ -2,7 +2,11 @@
 
 import pandas as pd
 
-from stance_core.store.database import Connection, frame
+from stance_core.store.database import Connection, frame, scalar
+
+
+def count_unknown(db: Connection) -> int:
+    return scalar(db, "SELECT count(*) FROM posts WHERE lang IS NULL")
 
 
 def unknown(db: Connection, limit: int) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Which model is current for each target, and its predictions."""
+"""Which model is current for each target."""
 
 import hashlib
 import json
@@ -6,10 +6,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from stance_core.errors import NotReadyError
-from stance_core.store.database import Connection, Store, scalar
+from stance_core.store.database import Connection, Store
 from stance_core.vocabulary import Target
 
 
@@ -23,9 +20,16 @@ def current(db: Connection, target_id: int) -> tuple[str, dict[str, Any]] | None
     return (rows[0][0], json.loads(rows[0][1])) if rows else None
 
 
-def evidence(db: Connection, involved: list[Target]) -> str:
+def sources(db: Connection, target_id: int) -> list[str]:
+    """The present names of the targets that a target's model borrowed from."""
+    lenders = "SELECT unnest(sources) FROM models WHERE target_id = ?"
+    found = db.execute(f"SELECT name FROM targets WHERE id IN ({lenders}) ORDER BY id", [target_id])
+    return [name for (name,) in found.fetchall()]
+
+
+def evidence(db: Connection, involved: list[Target], with_edges: bool = True) -> str:
     """A digest of these targets' wording and labels, and of which edges there are."""
-    state = [db.execute("SELECT count(*), sum(import_id) FROM edges").fetchall()]
+    state = [db.execute("SELECT count(*), sum(import_id) FROM edges").fetchall()] if with_edges else []
     for target in sorted(involved, key=lambda target: target.id):
         labels = """SELECT ?, ?, count(*), bit_xor(md5_number(post_id || stance))
                     FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id)
@@ -57,17 +61,3 @@ def sweep(store: Store) -> None:
         for path in (store.folder / "models").glob("*"):
             if path.name not in kept:
                 shutil.rmtree(path)
-
-
-def add_predictions(db: Connection, target_id: int, model_id: str, scored: pd.DataFrame) -> None:
-    """Store predictions for the posts that still exist and have none."""
-    if scalar(db, "SELECT id FROM models WHERE target_id = ?", target_id) != model_id:
-        raise NotReadyError("The model was replaced while it was scoring. Predict again to use the new one.")
-    db.register("scored", scored)
-    db.execute(
-        """INSERT INTO predictions
-           SELECT $1, id, predicted, p_favor, p_against, p_none, parts FROM scored
-           SEMI JOIN posts USING (id)
-           ANTI JOIN (SELECT post_id AS id FROM predictions WHERE target_id = $1) USING (id)""",
-        [target_id],
-    )

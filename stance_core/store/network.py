@@ -15,6 +15,10 @@ FROM (SELECT author, stance, from_json(parts, '{{"text": ["FLOAT"]}}').text AS b
       FROM stances WHERE target_id = ? AND NOT is_retweet)"""
 
 
+def size(db: Connection) -> int:
+    return scalar(db, "SELECT count(*) FROM edges")
+
+
 def edge_counts(db: Connection) -> dict[str, int]:
     """By relation, for the relations that have an edge between two accounts."""
     found = dict(db.execute("SELECT relation, count(*) FROM edges GROUP BY 1").fetchall())

@@ -7,6 +7,9 @@ import pandas as pd
 from stance_core.store.database import Connection, frame
 from stance_core.vocabulary import Target
 
+# A post's text without the "RT @name: " of a retweet.
+SAID = "if(starts_with(text, 'RT @') AND contains(text, ': '), text[strpos(text, ': ') + 2:], text)"
+
 
 def labelled(db: Connection, target: Target) -> pd.DataFrame:
     """Posts with an agreed label of one of the target's classes."""
@@ -23,14 +26,13 @@ def unlabelled(db: Connection, target: Target, limit: int, seed: int = 0) -> pd.
     """A random sample of distinct texts. It keeps its order as labels arrive, so its features stay cached."""
     sample = frame(
         db,
-        """SELECT id, author, text FROM stances WHERE target_id = $1 AND stance IS NULL
+        f"""SELECT id, author, text, {SAID} AS said FROM stances WHERE target_id = $1 AND stance IS NULL
            ORDER BY hash(id, $2::BIGINT) LIMIT 3 * $3""",
         target.id,
         seed,
         limit,
     )
-    said = sample["text"].str.replace(r"^RT @\w+: ", "", regex=True)
-    return sample[~said.duplicated()].head(limit).reset_index(drop=True)
+    return sample.drop_duplicates("said").drop(columns="said").head(limit).reset_index(drop=True)
 
 
 def write_unscored(db: Connection, target: Target, folder: Path) -> None:

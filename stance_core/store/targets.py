@@ -8,6 +8,7 @@ from stance_core.errors import InputError
 from stance_core.store.database import Connection, scalar, tables_with
 from stance_core.vocabulary import Target
 
+Keywords = tuple[tuple[str, ...], ...]
 MAX_NAME = 200
 
 
@@ -32,7 +33,7 @@ def get(db: Connection, name: str) -> Target:
     if target := find(db, name):
         return target
     names = [target.name for target in all_targets(db)]
-    if close := difflib.get_close_matches(name, names, n=1):
+    if close := difflib.get_close_matches(name, names, n=1) or [n for n in names if _key(name) in _key(n)]:
         raise InputError(f'No target "{name}". Did you mean "{close[0]}"?')
     raise InputError(
         f'No target "{name}". Found: {", ".join(names) or "none yet"}.',
@@ -73,10 +74,9 @@ def refresh_posts(db: Connection) -> None:
         if target.takes_unassigned:
             ways.append("SELECT post_id FROM import_posts WHERE target_id IS NULL")
         if target.keywords:
-            groups = {f"group{n}": pattern(group) for n, group in enumerate(target.keywords)}
-            matches = " AND ".join(f"regexp_matches(text, ${name})" for name in groups)
-            ways.append(f"SELECT id FROM posts WHERE {matches}")
-            parameters |= groups
+            condition, patterns = _matching(target.keywords)
+            ways.append(f"SELECT id FROM posts WHERE {condition}")
+            parameters |= patterns
         chosen = f"SELECT DISTINCT $id, post_id FROM ({' UNION ALL '.join(ways)})"
         if target.languages:
             chosen += " WHERE post_id IN (SELECT id FROM posts WHERE list_contains($languages, lang))"
@@ -84,7 +84,21 @@ def refresh_posts(db: Connection) -> None:
         db.execute(f"INSERT INTO target_posts {chosen}", parameters)
 
 
-def pattern(keywords: tuple[str, ...]) -> str:
+def matches(db: Connection, keywords: Keywords) -> tuple[int, list[str]]:
+    """How many posts match, and a few of them."""
+    condition, patterns = _matching(keywords)
+    found = f"SELECT count(*), arg_min(text, hash(id), 5) FROM posts WHERE {condition}"
+    count, texts = db.execute(found, patterns).fetchall()[0]
+    return count, texts or []
+
+
+def _matching(keywords: Keywords) -> tuple[str, dict[str, str]]:
+    """The SQL condition that a text holds a word of every group, and its parameters."""
+    patterns = {f"group{n}": _pattern(group) for n, group in enumerate(keywords)}
+    return " AND ".join(f"regexp_matches(text, ${name})" for name in patterns) or "false", patterns
+
+
+def _pattern(keywords: tuple[str, ...]) -> str:
     """Any keyword as whole words, in any case. A space also matches a hyphen or nothing; `*` any ending."""
     # Scripts that put no spaces between words have no word edges to look for.
     edge = r"[^\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\pN]"

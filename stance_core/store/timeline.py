@@ -7,14 +7,12 @@ import pandas as pd
 
 from stance_core.store import extras
 from stance_core.store.database import Connection, frame, scalar
+from stance_core.store.posts import SAID
 from stance_core.vocabulary import STANCES, Target
 
 # A label's source: drawn at random, chosen by the model, picked by a person, or learned by a model that keeps
 # no held-out predictions. A positive source is the import that brought it.
 AUDIT, QUEUE, PICKED, LEARNED = 0, -1, -2, -3
-
-# A post's text without the "RT @name: " of a retweet.
-_SAID = "if(starts_with(text, 'RT @') AND contains(text, ': '), text[strpos(text, ': ') + 2:], text)"
 
 
 def numbers(db: Connection, target: Target) -> pd.DataFrame:
@@ -37,7 +35,7 @@ def numbers(db: Connection, target: Target) -> pd.DataFrame:
                    END::INTEGER AS source,
                    coalesce(list_position($2, predicted) - 1, -1)::TINYINT AS predicted,
                    p_favor, p_against, p_none
-            FROM (SELECT *, {_SAID} AS said FROM stances WHERE target_id = $1 AND created_at IS NOT NULL)
+            FROM (SELECT *, {SAID} AS said FROM stances WHERE target_id = $1 AND created_at IS NOT NULL)
             LEFT JOIN sources USING (id)""",
         target.id,
         list(STANCES),
@@ -89,7 +87,7 @@ def texts(
     db.register("wanted", pd.DataFrame({"key": keys}))
     return frame(
         db,
-        f"""SELECT coalesce(stance, predicted) AS stance, {_SAID} AS text, count(*) AS posts,
+        f"""SELECT coalesce(stance, predicted) AS stance, {SAID} AS text, count(*) AS posts,
                    bool_or(s.stance IS NOT NULL) AS labelled,
                    max(greatest(p_favor, p_against, p_none)) AS confidence,
                    sum(count(*)) OVER (PARTITION BY coalesce(s.stance, predicted))::BIGINT AS stance_posts
@@ -107,7 +105,7 @@ def texts(
 def said(db: Connection, keys: pd.Series) -> list[str]:
     """The distinct texts of the posts with these keys."""
     db.register("wanted", pd.DataFrame({"key": keys}))
-    query = f"SELECT DISTINCT {_SAID} AS text FROM posts WHERE hash(id) IN (FROM wanted) ORDER BY 1"
+    query = f"SELECT DISTINCT {SAID} AS text FROM posts WHERE hash(id) IN (FROM wanted) ORDER BY 1"
     return frame(db, query)["text"].tolist()
 
 

@@ -31,7 +31,7 @@ def _form(workspace: Workspace, target: Target) -> None:
     card = cached(workspace.model_card, target.name)
     current = DISTILLABLE.index(card["recipe"]) if card and card["recipe"] in DISTILLABLE else 0
     recipe = st.radio(
-        "Recipe to distil",
+        "Recipe to distill",
         DISTILLABLE,
         current,
         horizontal=True,
@@ -40,7 +40,7 @@ def _form(workspace: Workspace, target: Target) -> None:
     options = _first_teachers(workspace, target) if recipe == "frozen-bert" else {}
     large = cached(workspace.counts, target.name)["posts"] > LARGE_RUN
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Distil" if large else "Distil and score", type="primary"):
+        if st.button("Distill" if large else "Distill and score", type="primary"):
             verb = "distill" if large else "distill_and_predict"
             title = f"Distilling {recipe} for {target.name}"
             start_job(workspace, title, verb, target=target.name, recipe=recipe, **options)

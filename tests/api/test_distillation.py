@@ -80,7 +80,7 @@ def test_with_no_labels_the_command_says_how_the_loop_stopped(workspace, stance)
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"recipe": "roberta"}, InputError, "Cannot distil"),
+        ({"recipe": "roberta"}, InputError, "Cannot distill"),
         ({"recipe": "lexical", "sentiment": "other"}, InputError, "Only frozen-bert"),
         ({"recipe": "frozen-bert"}, NotReadyError, "first teacher needs labels"),
         ({"recipe": "frozen-bert", "sentiment": "other"}, NotReadyError, "not a sentiment set"),

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from stance_core import Workspace
 from stance_core.errors import InputError, WorkspaceError
 from stance_core.ingest import read_posts
+from stance_core.locations import new_workspace
 from stance_core.store import uploads
 from stance_core.store.database import set_setting
-from stance_core.store.folder import new_folder
 
 AWKWARD = [
     "=1+1",
@@ -213,6 +213,6 @@ def test_deleting_a_workspace_leaves_the_users_own_files(workspace):
 @pytest.mark.parametrize("name", ["../up", "/tmp/up", "a/../../up", "..", "C:\\up", ".hidden", "", "a\0"])
 def test_no_typed_or_uploaded_name_leads_outside(workspace, name):
     with pytest.raises(InputError):
-        new_folder(name)
+        new_workspace(name)
     (kept,) = uploads.keep(workspace.path, name, [(name, io.BytesIO(b"a"))])
     assert kept.resolve().parents[1] == workspace.path / "uploads"

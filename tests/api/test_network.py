@@ -10,7 +10,7 @@ from stance_core import Workspace
 from stance_core.errors import InputError, NotReadyError
 from stance_core.network import atlas
 from stance_core.network.names import DIRECT, NO_SUPPORT, SHARED, UNKNOWN
-from stance_core.store import models
+from stance_core.store import models, predictions
 from tests.support.networks import camp_edges, camp_posts, edges, two_camps
 
 
@@ -85,7 +85,7 @@ def test_homophily_ignores_what_ties_and_retweets_say_of_stance(workspace):
     target = workspace.target("lockdown").id
     with workspace.store.write() as db:
         models.make_current(db, target, "m", [], {})
-        models.add_predictions(db, target, "m", scored.assign(parts=[f'{{"text":{p}}}' for p in by_text]))
+        predictions.add(db, target, "m", scored.assign(parts=[f'{{"text":{p}}}' for p in by_text]))
     assert groups(workspace, "stance", "lockdown")["red01"] == "against"
     follows = workspace.homophily("lockdown").set_index("relation").loc["follows"]
     assert follows["ties"] == 200
@@ -175,7 +175,7 @@ def test_refusals_name_the_cause(study, workspace, tmp_path):
         study.drawing("quotes")
     with pytest.raises(InputError, match="stance with a target"):
         study.drawing("all", "stance")
-    with pytest.raises(InputError, match=r"\.gexf, \.graphml"):
+    with pytest.raises(InputError, match=r"\.gexf or \.graphml"):
         study.export_graph(tmp_path / "graph.csv")
 
 

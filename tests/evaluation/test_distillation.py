@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from stance_core.evaluation.agreement import kappa
-from stance_core.evaluation.distillation import best_iteration, distil
+from stance_core.evaluation.distillation import best_iteration, distill
 from stance_core.evaluation.metrics import confusion
 from stance_core.models.channel import Channel
 from stance_core.models.distillation.loop import STEP, School
@@ -61,7 +61,7 @@ AGAINST = [f"own {n}" for n in range(1, 40, 2)]
 
 
 def test_no_held_out_prediction_comes_from_a_model_that_saw_its_label():
-    outcome = distil(ByHeart([], []), task(), None)
+    outcome = distill(ByHeart([], []), task(), None)
     assert outcome.kept == 0
     assert set(outcome.trained.held_out.stances) == {"favor"}
     assert outcome.trained.model.predict(task().labelled, None).stances.tolist() == list(CLASSES * 20)
@@ -69,21 +69,21 @@ def test_no_held_out_prediction_comes_from_a_model_that_saw_its_label():
 
 def test_the_loop_takes_new_posts_each_round_and_stops_after_its_best_student():
     school = ByHeart(AGAINST[:10], AGAINST, AGAINST[:5], AGAINST)
-    outcome = distil(school, task(), None)
+    outcome = distill(school, task(), None)
     assert (outcome.kept, len(outcome.scores)) == (2, 4)
     assert school.automatic == {(1, STEP), (2, 2 * STEP), (3, 3 * STEP)}
     assert outcome.trained.held_out.stances.tolist() == list(CLASSES * 20)
 
 
 def test_a_gain_in_one_fold_does_not_choose_that_folds_iteration():
-    outcome = distil(ByHeart(AGAINST[:1], AGAINST[:1]), task(), None)
+    outcome = distill(ByHeart(AGAINST[:1], AGAINST[:1]), task(), None)
     assert outcome.kept == 1
     assert set(outcome.trained.held_out.stances) == {"favor"}
 
 
 def test_chosen_labels_do_not_validate_so_the_loop_runs_until_its_labels_settle():
     others = [f"other {n}" for n in range(100)]
-    outcome = distil(ByHeart(others, others[:99], [], []), task(origin="queue"), None)
+    outcome = distill(ByHeart(others, others[:99], [], []), task(origin="queue"), None)
     assert (outcome.kept, outcome.scores, outcome.changed) == (2, [], [100 / STEP, 1 / STEP])
 
 

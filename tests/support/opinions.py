@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from stance_core.opinion.posts import UNKNOWN, VALUE, Posts
-from stance_core.store import models
+from stance_core.store import models, predictions
 from stance_core.vocabulary import PROBABILITIES, STANCES
 
 START = pd.Timestamp("2020-03-02")  # a Monday
@@ -77,4 +77,4 @@ def store(workspace, table, target="curfew", name="posts.csv", **columns):
             card = {"recipe": "lexical", "order": {}, "evidence": "", "classes": STANCES, "labels": 0}
             card |= {"channels": {"text": 1}, "quality": None, "cross_validates": True}
             models.make_current(db, about.id, "simulated", [], card)
-        models.add_predictions(db, about.id, "simulated", scored[scored["predicted"] != ""])
+        predictions.add(db, about.id, "simulated", scored[scored["predicted"] != ""])

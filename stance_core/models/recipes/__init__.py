@@ -2,11 +2,12 @@
 
 import importlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, ClassVar
 
 from stance_core.errors import InputError, check_choice
+from stance_core.features import hub
 
 if TYPE_CHECKING:
     from stance_core.features.source import Features
@@ -48,6 +49,22 @@ class Recipe(ABC):
     fusion: ClassVar[str] = "mean"
     encoding_seconds: ClassVar[float] = 0.0
     """Per post that is not yet in the cache, on one processor core."""
+    needs_labels: ClassVar[bool] = True
+    """Whether it cannot answer without labels of two classes, its own or borrowed."""
+
+    # A recipe that reads a pretrained model, or a graph, redeclares these as settings.
+    encoder = ""
+    graph = "spectral"
+
+    @property
+    def shared_work(self) -> Hashable:
+        """Recipes that agree on this learn from the text once between them."""
+        return type(self)
+
+    def download(self) -> None:
+        """Fetch the pretrained model now, so that a failure comes before any long work."""
+        if self.encoder:
+            hub.locate(self.encoder)
 
     @property
     def unlabelled(self) -> int:

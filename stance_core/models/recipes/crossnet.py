@@ -26,6 +26,10 @@ class CrossNet(Neural):
         if self.glove and not Path(self.glove).expanduser().is_file():
             raise InputError(f"The setting glove takes a file of word vectors; {self.glove} does not exist.")
 
+    def download(self) -> None:
+        if not self.glove:
+            super().download()
+
     def seconds(self, learned: int, scored: int) -> float:
         return 0.002 * self.epochs * learned + 0.001 * scored
 

@@ -48,10 +48,10 @@ class Fast(Auto):
         exam, taught = pool[:size], pool[size:]
 
         # A student per fold too, of a teacher that never saw that fold, keeps the held-out scores honest.
-        folds = [task.folds == fold for fold in np.unique(task.folds)]
-        teachers = [teacher.channel]
-        for out in folds:
-            teachers.append(super().learn_text(replace(task, labelled=task.labelled[~out]), features).channel)
+        folds, teachers = [], [teacher.channel]
+        for out, rest in task.without_each_fold():
+            folds.append(out)
+            teachers.append(super().learn_text(rest, features).channel)
         lessons = [log_odds(channel.predict(taught, features)) for channel in teachers]
         progress.report("Teaching the student")
         student, *blind = teach(lessons, taught, exam, task.topic, encoder, self.doubt, features)

@@ -11,7 +11,6 @@ from stance_core.features.source import Features
 from stance_core.models.channel import Learned
 from stance_core.models.few_shot import learnable, training_posts
 from stance_core.models.folds import FOLDS
-from stance_core.models.holding_out import without_each_fold
 from stance_core.models.recipes.neural import Neural
 from stance_core.models.schedule import Schedule
 from stance_core.models.task import Task
@@ -45,7 +44,7 @@ class FrozenBert(Neural):
         if len(np.unique(task.folds)) == 1 and not task.usable_sources:
             return Learned(whole)
         held_out = np.zeros((len(task.labelled), len(task.classes)))
-        for out, rest in without_each_fold(task):
+        for out, rest in task.without_each_fold():
             held_out[out] = self.fit(training_posts(rest), task, features).predict(
                 task.labelled[out], features
             )

@@ -17,6 +17,7 @@ from stance_core.vocabulary import CHANNELS
 class Lexical(Recipe):
     channels = CHANNELS
     fusion = "learned"
+    needs_labels = False
 
     graph: str = "spectral"
 

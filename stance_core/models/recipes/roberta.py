@@ -28,8 +28,8 @@ class Roberta(Neural):
         return replace(super().schedule(), optimiser="AdamW", decay=self.decay)
 
     @property
-    def fine_tuning(self) -> tuple[str, int, Schedule]:
-        """Recipes that agree on this share one fine-tuning per task."""
+    def shared_work(self) -> tuple[str, int, Schedule]:
+
         return self.encoder, self.max_tokens, self.schedule()
 
     def seconds(self, learned: int, scored: int) -> float:
@@ -42,9 +42,9 @@ class Roberta(Neural):
             return None
         checkpoint, posts, classes = hub.locate(self.encoder), training_posts(task), len(task.classes)
         tuned = _tuned.setdefault(task, {})
-        if self.fine_tuning not in tuned:
+        if self.shared_work not in tuned:
             weights = fine_tune(
                 posts, task.codes(posts), classes, checkpoint, self.max_tokens, self.schedule(), task.seed
             )
-            tuned[self.fine_tuning] = FineTuned(task.topic, classes, checkpoint, self.max_tokens, weights)
-        return Learned(tuned[self.fine_tuning])
+            tuned[self.shared_work] = FineTuned(task.topic, classes, checkpoint, self.max_tokens, weights)
+        return Learned(tuned[self.shared_work])

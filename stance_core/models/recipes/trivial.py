@@ -9,7 +9,6 @@ import pandas as pd
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel, Learned
 from stance_core.models.few_shot import training_posts
-from stance_core.models.holding_out import without_each_fold
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
 
@@ -31,13 +30,15 @@ class Majority(Recipe):
             return counts / counts.sum()
 
         held_out = np.zeros((len(task.truth), len(task.classes)))
-        for out, rest in without_each_fold(task):
+        for out, rest in task.without_each_fold():
             held_out[out] = shares(rest.truth)
         return Learned(Constant(shares(truth)), held_out)
 
 
 @dataclass(frozen=True)
 class Random(Recipe):
+    needs_labels = False
+
     def seconds(self, learned: int, scored: int) -> float:
         return 0.01
 

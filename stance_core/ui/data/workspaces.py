@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from stance_core.store.folder import new_folder
+from stance_core.locations import new_workspace
 from stance_core.store.scratch import scratch
 from stance_core.ui.context import known_workspaces, remember
 from stance_core.ui.data.common import download, finish
@@ -35,7 +35,7 @@ def manage_workspaces(workspace: Workspace) -> None:
         backup = st.file_uploader("Restore it from a backup (optional)", type="zip")
         if st.form_submit_button("Create and open"):
             with friendly_errors(), scratch(workspace.path) as folder:
-                destination = new_folder(name)
+                destination = new_workspace(name)
                 if backup:
                     with (folder / "backup.zip").open("wb") as out:
                         shutil.copyfileobj(backup, out)

@@ -1,0 +1,78 @@
+"""What a workspace holds, in lists and counts."""
+
+import pandas as pd
+
+from stance_core.store.database import Connection, frame, record, scalar
+
+
+def has_posts(db: Connection) -> bool:
+    return bool(scalar(db, "SELECT 1 FROM posts LIMIT 1"))
+
+
+def is_synthetic(db: Connection) -> bool:
+    return bool(scalar(db, "SELECT 1 FROM imports WHERE synthetic"))
+
+
+def totals(db: Connection) -> dict[str, int]:
+    return record(
+        db,
+        """SELECT count(*) AS posts, count(DISTINCT author) AS authors,
+                  (SELECT count(*) FROM agreed_labels) AS labels, (SELECT count(*) FROM edges) AS edges,
+                  (SELECT count(*) FROM events) AS events,
+                  count(*) - (SELECT count(DISTINCT post_id) FROM target_posts) AS without_target
+           FROM posts""",
+    )
+
+
+def of_target(db: Connection, target_id: int) -> dict[str, int]:
+    return record(
+        db,
+        """SELECT count(*) AS posts, count(l.post_id) AS labelled, count(p.post_id) AS scored
+           FROM (FROM target_posts WHERE target_id = $1) m
+           LEFT JOIN (FROM agreed_labels WHERE target_id = $1) l USING (post_id)
+           LEFT JOIN (FROM predictions WHERE target_id = $1) p USING (post_id)""",
+        target_id,
+    )
+
+
+def targets(db: Connection) -> pd.DataFrame:
+    return frame(
+        db,
+        """SELECT name, description, if(two_classes, 2, 3) AS classes,
+                  (SELECT count(*) FROM target_posts WHERE target_id = id) AS posts,
+                  (SELECT count(*) FROM agreed_labels WHERE target_id = id) AS labels,
+                  array_to_string([array_to_string(g, ', ') FOR g IN keywords], ' AND ') AS keywords,
+                  array_to_string(languages, ', ') AS languages
+           FROM targets ORDER BY id""",
+    )
+
+
+def imports(db: Connection) -> pd.DataFrame:
+    return frame(
+        db,
+        """SELECT id, kind, name, report->>'format' AS format, (report->>'rows')::BIGINT AS rows,
+                  (report->>'added')::BIGINT AS added,
+                  (SELECT count(*) FROM skipped_rows WHERE import_id = id) AS skipped,
+                  date_trunc('second', imported_at) AS imported_at
+           FROM imports ORDER BY id""",
+    )
+
+
+def skipped_rows(db: Connection, import_id: int) -> pd.DataFrame:
+    query = "SELECT file, row, reason, content FROM skipped_rows WHERE import_id = ? ORDER BY file, row"
+    return frame(db, query, import_id)
+
+
+def coverage(db: Connection) -> pd.DataFrame:
+    return frame(
+        db,
+        """WITH authors AS (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL),
+           reached AS (
+               SELECT relation, count(DISTINCT author) AS authors
+               FROM (SELECT relation, unnest([source, target]) AS author FROM edges)
+               SEMI JOIN authors USING (author) GROUP BY 1)
+           SELECT relation, edges, coalesce(reached.authors, 0) AS authors,
+                  coalesce(reached.authors / (SELECT count(*) FROM authors), 0) AS share
+           FROM (SELECT relation, count(*) AS edges FROM edges GROUP BY 1)
+           LEFT JOIN reached USING (relation) ORDER BY share DESC, relation""",
+    )
