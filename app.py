@@ -3,7 +3,7 @@
 import streamlit as st
 
 from stance_core.locations import APP_ROOT
-from stance_core.ui.frame import friendly_errors
+from stance_core.ui.failures import friendly_errors
 
 PAGES = {
     "timeline": "show_chart",

@@ -19,4 +19,4 @@ views = {
     "Only one right": show_only_right,
     "Runs": show_runs,
 }
-show_tabs(views, workspace, results, key="experiment view")
+show_tabs(views, workspace, results)

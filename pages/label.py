@@ -16,4 +16,4 @@ views = {
     "Coders": lambda: show_coders(workspace, target, coder),
     "Doubtful labels": lambda: show_suspects(workspace, target, coder),
 }
-show_tabs(views, key="label tab")
+show_tabs(views)

@@ -1,6 +1,6 @@
 from stance_core.ui.context import cached, choose_target
-from stance_core.ui.distillation import distillation_panel
 from stance_core.ui.frame import open_page, show_tabs
+from stance_core.ui.models.distillation import distillation_panel
 from stance_core.ui.models.predictions import browse_predictions, try_a_post
 from stance_core.ui.models.quality import show_no_model, show_quality
 from stance_core.ui.models.training import scoring_panel, training_form
@@ -22,4 +22,4 @@ if card:
     }
 else:
     views = {"Quality": show_no_model, "Distill": lambda: distillation_panel(workspace, target)}
-show_tabs(views, key="models tab")
+show_tabs(views)

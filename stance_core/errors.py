@@ -49,4 +49,6 @@ def explain(error: Exception, on_page: bool = False) -> str:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     if isinstance(error, MemoryError):
         return "Out of memory. Close other programs, or work on fewer posts."
-    return f"Unexpected {type(error).__name__}: {error}"
+    fault = f"Unexpected {type(error).__name__}: {str(error).rstrip('.')}."
+    details = "The terminal, or the job's log in the workspace, has" if on_page else "STANCE_DEBUG=1 shows"
+    return f"{fault} This is a fault in Stance Monitor. {details} the details for a bug report."

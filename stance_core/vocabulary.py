@@ -1,6 +1,7 @@
 """The names that every layer shares."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -52,6 +53,18 @@ class Target:
     def topic(self) -> str:
         """The words that complete "The author supports ..." for the text encoder."""
         return self.description or self.name
+
+
+@dataclass(frozen=True)
+class Question:
+    """A post to label. `origin` says how it was picked."""
+
+    post_id: str
+    origin: str
+    text: str
+    created_at: datetime | None
+    guess: str | None
+    certainty: float | None
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from stance_core.api.base import several
+from stance_core.api.models import options_of
 from stance_core.api.predictions import PredictionVerbs
 from stance_core.errors import InputError, NotReadyError, check_choice
 from stance_core.models.recipes import Recipe, get_recipe
@@ -67,8 +68,7 @@ class DistillationVerbs(PredictionVerbs):
         kept, summary = outcomes[teacher], report(outcomes, schools, teacher, task, features)
         if kept.kept == 0 and order["recipe"] != "frozen-bert":
             # Where the teacher is the current model, this leaves it and its predictions as they are.
-            asked = [order[name] for name in ("sources", "recipe", "asked_channels", "seed", "settings")]
-            card = self.train(target, *asked)
+            card = self.train(target, **options_of(order))
         else:
             distilled = {name: summary[name] for name in ("teacher", "kept", "automatic_labels")}
             made = order | {"sources": lenders[teacher], "distilled": distilled}

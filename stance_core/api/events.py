@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from stance_core.api.opinions import OpinionVerbs, Targets, without_lone_series
+from stance_core.api.opinions import OpinionVerbs, Targets
 from stance_core.errors import InputError
 from stance_core.opinion.options import Options, as_date
 from stance_core.store import events
@@ -43,14 +43,14 @@ class EventVerbs(OpinionVerbs):
 
         chosen = Options(**options)
         effects = event_effects(self._days(target, chosen), self.events(), chosen)
-        return without_lone_series(effects, target, chosen)
+        return self._as_table(effects, target, chosen)
 
     def change_points(self, target: Targets, **options: Any) -> pd.DataFrame:
         """The dates at which net opinion shifts by more than noise explains, found without the events."""
         from stance_core.opinion.effects import change_points
 
         chosen = Options(**options)
-        return without_lone_series(change_points(self._days(target, chosen), chosen), target, chosen)
+        return self._as_table(change_points(self._days(target, chosen), chosen), target, chosen)
 
     def _days(self, target: Targets, options: Options) -> dict[str, "Days"]:
         from stance_core.opinion.effects import daily

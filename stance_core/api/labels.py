@@ -1,5 +1,6 @@
 """Labelling posts, and reviewing the labels."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -10,22 +11,27 @@ from stance_core.evaluation.agreement import agreement
 from stance_core.models.queue import audit_is_due
 from stance_core.store import labels, queue, summaries, targets
 from stance_core.store.database import Connection
-from stance_core.store.queue import Question
-from stance_core.vocabulary import ORIGINS, Target
+from stance_core.vocabulary import ORIGINS, Question, Target
 
 DEFAULT_CODER = "me"
 
 
 class LabelVerbs(QueueVerbs):
     def next_question(
-        self, target: str, coder: str = DEFAULT_CODER, second_opinion: bool = False
+        self, target: str, coder: str = DEFAULT_CODER, second_opinion: bool = False, only_random: bool = False
     ) -> Question | None:
         """The post to label next, or `None` if none is left. It never waits for a model.
 
-        With `second_opinion` it is one that another coder has labelled.
+        With `second_opinion` it is one that another coder has labelled. With `only_random` it extends the
+        audit sample, which is the quickest way to an interval on the timeline.
         """
         with self._queue(target) as (db, about):
-            return _next(db, about, coder, second_opinion)
+            if second_opinion:
+                return _first(db, about, coder, review=queue.next_of_others)
+            tally = labels.tally(db, about.id, coder)
+            if only_random or audit_is_due(tally["audit"], tally["queue"]):
+                return _first(db, about, coder, audit=queue.next_drawn)
+            return _first(db, about, coder, queue=queue.next_chosen, audit=queue.next_drawn)
 
     def answer(self, target: str, question: Question, stance: str, coder: str = DEFAULT_CODER) -> None:
         """Store the label of a post that `next_question` or `undo` gave."""
@@ -108,12 +114,8 @@ class LabelVerbs(QueueVerbs):
             return summaries.get(db, targets.get(db, target).id, "curve")
 
 
-def _next(db: Connection, target: Target, coder: str, second_opinion: bool) -> Question | None:
-    ways = {"review": queue.next_of_others}
-    if not second_opinion:
-        tally = labels.tally(db, target.id, coder)
-        ways = {} if audit_is_due(tally["audit"], tally["queue"]) else {"queue": queue.next_chosen}
-        ways["audit"] = queue.next_drawn
+def _first(db: Connection, target: Target, coder: str, **ways: Callable[..., str | None]) -> Question | None:
+    """The question from the first of the `ways`, by origin, that has one left."""
     for origin, way in ways.items():
         if post_id := way(db, target.id, coder):
             return queue.question(db, target.id, post_id, origin)

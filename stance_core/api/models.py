@@ -58,7 +58,8 @@ class ModelVerbs(Base):
     def model_card(self, target: str) -> dict[str, Any] | None:
         """What the target's model is and how good it is, or `None` if there is no model.
 
-        `stale` says that labels, edges or the target's wording have changed since it was trained.
+        `stale` says that labels, edges or the target's wording have changed since it was trained, and
+        `new_labels` how many more labels there are.
         """
         about = self.target(target)
         with self.store.read() as db:
@@ -68,7 +69,14 @@ class ModelVerbs(Base):
             return None
         model_id, card = current
         stale = card["evidence"] != self.evidence(target, sources, card["order"]["asked_channels"])
-        return card | {"id": model_id, "target": about.name, "sources": sources, "stale": stale}
+        new = max(self.store.fetch(labels.count_usable, about) - card["labels"], 0) if stale else 0
+        return card | {
+            "id": model_id,
+            "target": about.name,
+            "sources": sources,
+            "stale": stale,
+            "new_labels": new,
+        }
 
     def evaluate(self, file: str | os.PathLike[str] | pd.DataFrame, target: str) -> dict[str, Any]:
         """Score the target's model on a held-out labelled file, of which nothing is stored.
@@ -160,7 +168,8 @@ class ModelVerbs(Base):
                     predictions.add(db, about.id, model_id, rows)
         finally:
             models.sweep(self.store)
-        return card | {"id": model_id, "target": about.name, "sources": order["sources"], "stale": False}
+        fresh = {"stale": False, "new_labels": 0}
+        return card | {"id": model_id, "target": about.name, "sources": order["sources"]} | fresh
 
     def model(self, target: str) -> tuple[str, "Model"]:
         """The target's model and its id."""
@@ -171,3 +180,10 @@ class ModelVerbs(Base):
             if not (current := models.current(db, about.id)):
                 raise NotReadyError(f'"{about.name}" has no model yet.', "Train one with `stance train`.")
             return current[0], storage.load(models.folder(self.store, current[0]))
+
+
+def options_of(card: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of `train` that a card, or just its `order`, was or will be made with."""
+    order = card.get("order", card)
+    options = {name: order[name] for name in ("recipe", "seed", "settings")}
+    return options | {"sources": card["sources"], "channels": order["asked_channels"]}

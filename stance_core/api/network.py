@@ -59,28 +59,48 @@ class NetworkVerbs(ModelVerbs):
         return profile_communities(atlas.accounts, atlas.stances.on(target), texts)
 
     def drawing(
-        self, relation: str = ALL_RELATIONS, colour: str = "community", target: str | None = None
+        self,
+        relation: str = ALL_RELATIONS,
+        colour: str = "community",
+        target: str | None = None,
+        about: str | None = None,
     ) -> Drawing:
-        """The graph, reduced and laid out. `colour` is "community", "support", or "stance" on `target`."""
-        atlas = self._atlas(relation)
+        """The graph, reduced and laid out. `colour` is "community", "support", or "stance" on `target`.
+
+        With `about`, only those who posted on that target are drawn as authors.
+        """
+        atlas = self._atlas(relation, about)
         drawn, lines = atlas.drawn(relation), atlas.lines(relation)
         accounts = _described(atlas, drawn, colour, target)
         return Drawing(accounts, lines, drawn.attrs["authors"], lines.attrs["ties"])
 
     def network_html(
-        self, relation: str = ALL_RELATIONS, colour: str = "community", target: str | None = None
+        self,
+        relation: str = ALL_RELATIONS,
+        colour: str = "community",
+        target: str | None = None,
+        about: str | None = None,
     ) -> str:
         """`drawing` as a page that needs nothing from outside. It names real accounts."""
         from stance_core.charts.graph import graph_page
 
-        return graph_page(self.drawing(relation, colour, target))
+        return graph_page(self.drawing(relation, colour, target, about))
 
     def author_map(
-        self, relation: str = ALL_RELATIONS, colour: str = "community", target: str | None = None
+        self,
+        relation: str = ALL_RELATIONS,
+        colour: str = "community",
+        target: str | None = None,
+        about: str | None = None,
     ) -> pd.DataFrame:
         """The authors' embeddings in two dimensions: name, community, group (as for `drawing`), x and y."""
-        atlas = self._atlas(relation)
+        atlas = self._atlas(relation, about)
         return _described(atlas, atlas.author_map(relation), colour, target)
+
+    def share_posting(self, target: str) -> float:
+        """Of the authors who have a tie, the share who posted on the target."""
+        everyone, posting = (self._atlas(about=name).accounts["is_author"].sum() for name in (None, target))
+        return float(posting / everyone)
 
     def homophily(self, target: str) -> pd.DataFrame:
         """By relation, the share of ties whose two authors `agree`, beside that with stances `shuffled`.
@@ -135,7 +155,7 @@ class NetworkVerbs(ModelVerbs):
         write_graph(path, accounts, nodes, edges)
         return len(edges)
 
-    def _atlas(self, relation: str = ALL_RELATIONS) -> "Atlas":
+    def _atlas(self, relation: str = ALL_RELATIONS, about: str | None = None) -> "Atlas":
 
         from stance_core.network.atlas import Atlas
 
@@ -144,7 +164,7 @@ class NetworkVerbs(ModelVerbs):
             raise NotReadyError("There are no edges yet.", "Import some with `stance import edges`.")
         if relation not in (choices := [ALL_RELATIONS, *atlas.edge_counts]):
             raise InputError(f'No edges of the relation "{relation}". Choose from: {", ".join(choices)}.')
-        return atlas
+        return atlas if about is None else self._hold((Atlas, about), lambda: atlas.about(self.target(about)))
 
 
 def _described(atlas: "Atlas", placed: pd.DataFrame, colour: str, target: str | None) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from stance_core.api.network import NetworkVerbs
 from stance_core.errors import InputError, NotReadyError
 from stance_core.opinion.groups import MISSING, OTHERS, number_groups
 from stance_core.opinion.options import BY_COMMUNITY, BY_FILE, Options
-from stance_core.opinion.posts import UNKNOWN, Posts
+from stance_core.opinion.posts import Posts
 from stance_core.store import contents, extras, timeline
 from stance_core.store.pseudonyms import pseudonyms
 from stance_core.vocabulary import Target
@@ -41,6 +41,14 @@ class OpinionVerbs(NetworkVerbs):
         values = pd.concat([self._values(self._chosen_posts(t, chosen), chosen) for t in self._named(target)])
         return values.value_counts().index[:200].tolist()
 
+    def _as_table(self, rows: pd.DataFrame, target: Targets, options: Options) -> pd.DataFrame:
+        """With `series` only if there are several, and with `scored_share` if some posts are not scored."""
+        opinions = self._opinions(target, options)
+        shares = {name: opinion.scored_share for opinion in opinions for name in opinion.groups}
+        if min(shares.values()) < 1:
+            rows = rows.assign(scored_share=rows["series"].map(shares))
+        return rows if options.split or len(several(target)) > 1 else rows.drop(columns="series")
+
     def _opinions(self, target: Targets, options: Options) -> list["Opinion"]:
         """Each has a stance for some post. If there are several, their groups bear the target's name."""
         opinions = {about.name: self._opinion(about, options) for about in self._named(target)}
@@ -50,7 +58,7 @@ class OpinionVerbs(NetworkVerbs):
                     f'"{name}" has no post with a date{" in these files" * bool(options.files)}. '
                     "Import posts with a date column."
                 )
-            if opinion.posts.stance.max() == UNKNOWN:
+            if not opinion.scored_share:
                 raise NotReadyError(
                     f'No dated post of "{name}" has a label or a prediction yet.',
                     "Run `stance train`, then `stance predict`.",
@@ -134,8 +142,3 @@ class OpinionVerbs(NetworkVerbs):
         if not target:
             raise InputError("Name at least one target.")
         return [self.target(name) for name in several(target)]
-
-
-def without_lone_series(table: pd.DataFrame, target: Targets, options: Options) -> pd.DataFrame:
-    lone = not options.split and len(several(target)) == 1
-    return table.drop(columns="series") if lone else table

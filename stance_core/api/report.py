@@ -36,7 +36,7 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
         timeline, events = self.timeline(target, **options), self.events()
         if timeline.empty:
             raise NotReadyError("No posts are left by these choices. Widen the dates, or include retweets.")
-        partial = any(self.timeline_basis(about.name, **options).unscored for about in self._named(target))
+        partial = "scored_share" in timeline
         notices = {"Synthetic demo": self.is_synthetic(), "Partial: not all posts are scored": partial}
         return opinion_chart(
             timeline,
@@ -85,7 +85,11 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
             Section("Score", ["The plain sum: +1 in favor, −1 against, 0 for none.", charts[1]]),
             Section(
                 "Before and after each event",
-                [wording.effects_caption(chosen, corrected), wording.readable_effects(effects)]
+                [
+                    wording.findings(effects),
+                    wording.effects_caption(chosen, corrected),
+                    wording.readable_effects(effects),
+                ]
                 if len(effects)
                 else ["There are no events in these dates."],
             ),

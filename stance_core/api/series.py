@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from stance_core.api.opinions import OpinionVerbs, Targets, without_lone_series
+from stance_core.api.opinions import OpinionVerbs, Targets
 from stance_core.opinion.options import PERIODS, Options, as_date
-from stance_core.opinion.posts import UNKNOWN
 from stance_core.store import timeline
 
 if TYPE_CHECKING:
@@ -31,12 +30,11 @@ class SeriesVerbs(OpinionVerbs):
         from stance_core.opinion.series import series
 
         chosen = Options(**options)
-        opinions = self._opinions(target, chosen)
-        tables = [series(opinion, chosen) for opinion in opinions]
-        shares = [(opinion.posts.stance != UNKNOWN).mean() for opinion in opinions]
-        if min(shares) < 1:
-            tables = [table.assign(scored_share=share) for table, share in zip(tables, shares, strict=True)]
-        return without_lone_series(pd.concat(tables, ignore_index=True), target, chosen)
+        tables = [series(opinion, chosen) for opinion in self._opinions(target, chosen)]
+        return self._as_table(pd.concat(tables, ignore_index=True), target, chosen)
+
+    def has_dates(self, target: str) -> bool:
+        return self.store.fetch(timeline.has_dates, self.target(target))
 
     def timeline_basis(self, target: str, **options: Any) -> "Basis":
         """What the timeline rests on: how many posts and labels, and how `net` was found."""

@@ -6,6 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from stance_core.charts.style import literal, translucent
+from stance_core.wording import counted
 
 KIND_COLOURS = {"restriction": "#A8344B", "easing": "#1B7F5C"}
 _OTHER = "#667085"
@@ -16,7 +17,9 @@ _FLAG, _KEY_LINE = 20, 16  # pixels
 _FLAGS_ACROSS, _MOST_ROWS, _TITLE_WIDTH, _MOST_IN_KEY = 36, 6, 66, 60
 
 
-def mark_events(figure: go.Figure, events: pd.DataFrame, span: tuple[pd.Timestamp, ...]) -> tuple[int, int]:
+def mark_events(
+    figure: go.Figure, events: pd.DataFrame, span: tuple[pd.Timestamp, ...], left_out: int
+) -> tuple[int, int]:
     """Add the flags on the axis `y3`. Returns the pixels that they, and the key, need."""
     rows = _stagger(events["date"], (span[1] - span[0]) / _FLAGS_ACROSS)
     colours = [KIND_COLOURS.get(kind, _OTHER) for kind in events["kind"]]
@@ -58,7 +61,8 @@ def mark_events(figure: go.Figure, events: pd.DataFrame, span: tuple[pd.Timestam
         for date in events["date"].unique()
     )
     figure.update_layout(yaxis3={"range": [-0.5, max(rows) + 0.5], "visible": False, "fixedrange": True})
-    return _FLAG * (max(rows) + 1), _add_key(figure, events, colours) if len(events) <= _MOST_IN_KEY else 0
+    key = _add_key(figure, events, colours, left_out) if len(events) <= _MOST_IN_KEY else 0
+    return _FLAG * (max(rows) + 1), key
 
 
 def _symbol(kind: str) -> str:
@@ -75,7 +79,7 @@ def _stagger(dates: pd.Series, room: pd.Timedelta) -> list[int]:
     return rows
 
 
-def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str]) -> int:
+def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str], left_out: int) -> int:
     month = "%b" if events["date"].dt.year.nunique() == 1 else "%b %Y"
     entries = [
         f'<span style="color:{colour}">{"■" if event.kind == _SQUARE else "●"}</span> <b>{event.Index}.</b> '
@@ -84,6 +88,8 @@ def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str]) -> int
         )
         for event, colour in zip(events.itertuples(), colours, strict=True)
     ]
+    if left_out:
+        entries.append(f"<i>Not drawn: {counted(left_out, 'event')} outside the dates of these posts</i>")
     half = (len(entries) + 1) // 2
     columns = ["<br>".join(part) for part in (entries[:half], entries[half:]) if part]
     place = {"xref": "paper", "yref": "paper", "y": 0, "xanchor": "left", "yanchor": "top", "yshift": -42}
@@ -97,7 +103,7 @@ def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str]) -> int
             font_size=12,
             **place,
         )
-    return 8 + _KEY_LINE * max(text.count("<br>") + 1 for text in columns)
+    return 12 + _KEY_LINE * max(text.count("<br>") + 1 for text in columns)
 
 
 def _wrapped(text: str, lines: int) -> str:

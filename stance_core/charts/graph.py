@@ -8,8 +8,8 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader
 from pyvis.network import Network
 
-from stance_core.charts.groups import GREY, group_colours
-from stance_core.charts.style import translucent
+from stance_core.charts.groups import group_colours
+from stance_core.charts.style import GREY, translucent
 from stance_core.network.drawing import Drawing
 from stance_core.network.names import UNKNOWN
 

@@ -2,10 +2,9 @@
 
 import pandas as pd
 
-from stance_core.charts.style import SERIES_COLOURS, STANCE_COLOURS
+from stance_core.charts.style import GREY, SERIES_COLOURS, STANCE_COLOURS
 from stance_core.network.names import NO_SUPPORT, OTHER_SUPPORT, POOLED, UNKNOWN
 
-GREY = STANCE_COLOURS["none"]
 _FIXED = {**STANCE_COLOURS, POOLED: GREY, NO_SUPPORT: GREY, UNKNOWN: GREY, OTHER_SUPPORT: SERIES_COLOURS[-1]}
 
 

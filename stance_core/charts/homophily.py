@@ -1,8 +1,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from stance_core.charts.groups import GREY
-from stance_core.charts.style import ACCENT, styled
+from stance_core.charts.style import ACCENT, GREY, styled
 
 
 def homophily_chart(rows: pd.DataFrame) -> go.Figure:

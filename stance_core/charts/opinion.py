@@ -5,12 +5,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from stance_core.charts.event_marks import mark_events
-from stance_core.charts.style import SERIES_COLOURS, STANCE_COLOURS, literal, styled, translucent
+from stance_core.charts.style import GREY, SERIES_COLOURS, STANCE_COLOURS, literal, styled, translucent
+from stance_core.opinion.groups import OTHERS
 from stance_core.vocabulary import STANCES
 
 MEASURES = {"net": "Net share (favor − against)", "score": "Score (favor − against)"}
-_GREY, _LINE_HEIGHT, _VOLUME_HEIGHT = STANCE_COLOURS["none"], 270, 70
-_MOST_GAPS, _NEAR_DAYS = 40, 120
+_LINE_HEIGHT, _VOLUME_HEIGHT = 270, 70
+_MOST_GAPS = 40
+_NEAR = pd.Timedelta(days=7)  # events further than this, or a tenth of the dates, from any post are left out
 
 
 def opinion_chart(
@@ -30,7 +32,7 @@ def opinion_chart(
     step = dates.diff().min() if len(dates) > 1 else pd.Timedelta(days=1)
     figure = go.Figure()
     for number, (name, part) in enumerate(groups):
-        colour = SERIES_COLOURS[number % len(SERIES_COLOURS)] if name != "(others)" else _GREY
+        colour = SERIES_COLOURS[number % len(SERIES_COLOURS)] if name != OTHERS else GREY
         if measure == "net":
             figure.add_trace(
                 _band(part, step, colour, 0.22 if len(groups) < 3 else 0.1).update(legendgroup=name)
@@ -42,13 +44,15 @@ def opinion_chart(
         figure.add_trace(_changes(changes, rows, measure))
 
     first, last = dates.iloc[0], dates.iloc[-1]
+    far = 0
     if events is not None:
-        reach = max(last - first, pd.Timedelta(days=_NEAR_DAYS))
-        events = events[events["date"].between(first - reach, last + reach)]
-        first, last = min([first, *events["date"]]), max([last, *events["date"]])
+        reach = max((last - first) / 10, _NEAR)
+        near = events["date"].between(first - reach, last + reach)
+        events, far = events[near], int((~near).sum())
+        first, last = (min([first, *events["date"]]), max([last, *events["date"]]))
     padding = max(step, (last - first) / 50)
     span = (first - padding, last + padding)
-    above, below = mark_events(figure, events, span) if events is not None and len(events) else (0, 0)
+    above, below = mark_events(figure, events, span, far) if events is not None and len(events) else (0, 0)
     _shade_gaps(figure, rows, step, span)
     _lay_out(figure, MEASURES[measure], span, above, below, legend_rows=1 + len(groups) // 4)
     if notice:
@@ -133,10 +137,10 @@ def _shade_gaps(
     for gap in gaps[gaps["size"] > pd.Timedelta(0)].nlargest(_MOST_GAPS, "size").itertuples():
         label = {
             "text": "no posts" * (gap.size > (span[1] - span[0]) / 14),
-            "font": {"color": _GREY, "size": 11},
+            "font": {"color": GREY, "size": 11},
             "textposition": "bottom center",
         }
-        shade = {"fillcolor": translucent(_GREY, 0.13), "line_width": 0, "layer": "below", "label": label}
+        shade = {"fillcolor": translucent(GREY, 0.13), "line_width": 0, "layer": "below", "label": label}
         figure.add_shape(type="rect", x0=gap.start, x1=gap.end, y0=0, y1=1, yref="y domain", **shade)
 
 
@@ -168,6 +172,6 @@ def _lay_out(
         },
         yaxis2={"domain": [0, _VOLUME_HEIGHT / plot], "title": "Posts", "fixedrange": True, "nticks": 3},
     )
-    figure.layout.yaxis.update(rangemode="tozero", zeroline=True, zerolinecolor=_GREY)
+    figure.layout.yaxis.update(rangemode="tozero", zeroline=True, zerolinecolor=GREY)
     if above:
         figure.update_layout(yaxis3={"domain": [1 - above / plot, 1]})

@@ -1,6 +1,6 @@
 import plotly.graph_objects as go
 
-from stance_core.charts.style import SERIES_COLOURS, literal, styled
+from stance_core.charts.style import GREY, SERIES_COLOURS, literal, styled
 from stance_core.evaluation.tables import AVERAGE, Table, measure_name
 
 
@@ -12,7 +12,7 @@ def scores_by_pair_chart(table: Table) -> go.Figure:
             name=literal(model),
             x=[_label(pair) for pair in cells["pair"]],
             y=cells["mean"],
-            error_y={"array": cells["sd"], "color": "#888888", "thickness": 1.2},
+            error_y={"array": cells["sd"], "color": GREY, "thickness": 1.2},
             customdata=cells[["seeds", "n"]],
             marker_color=SERIES_COLOURS[number % len(SERIES_COLOURS)],
             hovertemplate="%{y:.3f} over %{customdata[0]} seeds, n = %{customdata[1]:,}",

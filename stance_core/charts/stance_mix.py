@@ -1,16 +1,17 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from stance_core.charts.style import STANCE_COLOURS, styled
+from stance_core.charts.style import STANCE_COLOURS, STANCE_INKS, styled
 
 
 def stance_mix_chart(counts: pd.DataFrame) -> go.Figure:
     """A bar for each row of `counts`, split by its favor, against and none."""
-    totals = counts[list(STANCE_COLOURS)].sum(axis=1).clip(lower=1)
+    sizes = counts[list(STANCE_COLOURS)].sum(axis=1)
+    names, totals = [f"{name} (n = {size:,})" for name, size in sizes.items()], sizes.clip(lower=1)
     bars = [
         go.Bar(
             x=counts[stance] / totals,
-            y=counts.index,
+            y=names,
             customdata=counts[stance],
             name=stance,
             orientation="h",
@@ -18,7 +19,7 @@ def stance_mix_chart(counts: pd.DataFrame) -> go.Figure:
             text=[f"{share:.0%}" if share >= 0.05 else "" for share in counts[stance] / totals],
             textposition="inside",
             insidetextanchor="middle",
-            textfont_color="white",
+            textfont_color=STANCE_INKS[stance],
             hovertemplate=f"%{{y}}: %{{customdata:,}} {stance} (%{{x:.0%}})<extra></extra>",
         )
         for stance, colour in STANCE_COLOURS.items()

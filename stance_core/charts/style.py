@@ -5,6 +5,9 @@ import html
 import plotly.graph_objects as go
 
 STANCE_COLOURS = {"favor": "#0072B2", "against": "#D55E00", "none": "#999999"}
+# For text on those colours.
+STANCE_INKS = {"favor": "#FFFFFF", "against": "#FFFFFF", "none": "#1A1A1A"}
+GREY = STANCE_COLOURS["none"]
 ACCENT = "#7B68D0"
 # For series that are not stances: targets, recipes, communities.
 SERIES_COLOURS = (ACCENT, "#009E73", "#CC79A7", "#E6B800", "#56B4E9", "#A6761D", "#B5446E", "#6B8E23")

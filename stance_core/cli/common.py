@@ -1,5 +1,6 @@
 """The options and the output that all commands share. Heavy imports stay inside the commands."""
 
+import shlex
 import sys
 import time
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import typer
 from stance_core import progress
 from stance_core.cli.overview import Overview
 from stance_core.errors import InputError
+from stance_core.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,6 +58,16 @@ def given_options(context: typer.Context, *others: str) -> dict[str, Any]:
 
 def print_table(table: "pd.DataFrame") -> None:
     print("(none)" if table.empty else table.to_string(index=False, float_format="{:.3f}".format, na_rep=""))
+
+
+def point_to_scoring(opened: "Workspace", *targets: str) -> None:
+    """Name the next step for each of these targets whose posts are not all scored, or all labelled."""
+    for name in targets:
+        counts = opened.counts(name)
+        if counts["posts"] > max(counts["scored"], counts["labelled"]):
+            step = f"stance {'predict' if opened.model_card(name) else 'train'} --target {shlex.quote(name)}"
+            waiting = counted(counts["posts"] - counts["scored"], "post is", "posts are")
+            print(f"{waiting} not scored. Next: {step}", file=sys.stderr)
 
 
 def comma_list(text: str | None) -> list[str] | None:

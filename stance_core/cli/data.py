@@ -1,6 +1,7 @@
 """`stance import` and `stance imports`."""
 
 import json
+import sys
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -15,6 +16,7 @@ from stance_core.cli.common import (
     given_options,
     key_values,
     open_workspace,
+    point_to_scoring,
     print_table,
 )
 
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 import_app = typer.Typer(help="Add files to the workspace: all of them, or none.", no_args_is_help=True)
 app.add_typer(import_app, name="import")
+
+_MOST_HINTS = 5
 
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="The format is recognised.")]
 RowTarget = Annotated[str | None, typer.Option("--target", help="The target of every row.")]
@@ -55,7 +59,11 @@ def import_posts(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Import posts with their labels. Their retweets, quotes, replies and mentions become edges."""
-    _import(context, open_workspace(workspace).import_posts)
+    opened = open_workspace(workspace)
+    _import(context, opened.import_posts)
+    if not (targets := opened.targets()):
+        print("Next: name what the posts take a stance on, with `stance target add`.", file=sys.stderr)
+    point_to_scoring(opened, *(about.name for about in targets[:_MOST_HINTS]))
 
 
 @import_app.command("edges")

@@ -91,6 +91,7 @@ def results(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Show an experiment's scores by model, pair and shots."""
+    from stance_core.evaluation.gains import channel_gains, describe_gains
     from stance_core.evaluation.tables import Table
 
     _check_name(out)
@@ -100,7 +101,10 @@ def results(
     if not found.runs:
         raise NotReadyError(f"No finished run fits. Shots that were run: {stored.shots or 'none'}.")
     if ablate:
-        found = found.of_recipe(ablate).ablations(fusion)
+        runs = found.of_recipe(ablate)
+        found, most = runs.ablations(fusion), runs.shots[-1]
+        if gains := channel_gains(runs.where(shots=most), fusion):
+            print(f"Added to the text, at {most} shots. {describe_gains(gains)}")
     _show(Table.of(found, measure, opened.is_synthetic()), out)
 
 

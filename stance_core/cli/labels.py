@@ -13,9 +13,10 @@ from stance_core.cli.common import (
     app,
     key_values,
     open_workspace,
+    point_to_scoring,
     print_table,
 )
-from stance_core.wording import SYNTHETIC, counted
+from stance_core.wording import SYNTHETIC
 
 
 @app.command()
@@ -51,9 +52,7 @@ def distill(
         if rows:
             print()
             print_table(pd.DataFrame(rows))
-    counts = opened.counts(target)
-    if unscored := counts["posts"] - counts["scored"]:
-        print(f"\n{counted(unscored, 'post waits', 'posts wait')} for `stance predict`.")
+    point_to_scoring(opened, target)
     if opened.is_synthetic():
         print(SYNTHETIC)
 

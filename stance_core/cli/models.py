@@ -16,6 +16,7 @@ from stance_core.cli.common import (
     comma_list,
     key_values,
     open_workspace,
+    point_to_scoring,
 )
 from stance_core.models.recipes import RECIPES
 from stance_core.wording import SYNTHETIC, counted, scores
@@ -65,6 +66,7 @@ def train(
         print(remark)
     if opened.is_synthetic():
         print(SYNTHETIC)
+    point_to_scoring(opened, target)
 
 
 @app.command()
@@ -76,7 +78,10 @@ def predict(
     """Score the target's posts that its current model has not scored."""
     opened = open_workspace(workspace)
     if (card := opened.model_card(target)) and card["stale"]:
-        print("Labels or edges have changed since training: `stance train` would use them.", file=sys.stderr)
+        news = (
+            counted(card["new_labels"], "new label") if card["new_labels"] else "some changed edges or labels"
+        )
+        print(f"The model has not learned from {news}. `stance train` would.", file=sys.stderr)
     scored = opened.predict(target, engine)
     print(f"Scored {counted(scored, 'post')}. The target has {opened.counts(target)['posts']:,}.")
 

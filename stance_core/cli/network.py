@@ -25,9 +25,12 @@ def communities(
         profiles = profiles.drop(columns=["favor", "against", "none", "unknown"])
     if as_json:
         print(profiles.to_json(orient="records"))
-    else:
-        lists = {name: profiles[name].map(", ".join) for name in ("top_accounts", "words")}
-        print_table(profiles.drop(columns="possible_words").assign(**lists))
+        return
+    lists = {"top_accounts": "Top accounts", "words": "Distinctive words"}
+    print_table(profiles.drop(columns=[*lists, "possible_words"]))
+    for profile in profiles.to_dict("records"):
+        said = [f"  {title}: {', '.join(profile[name])}" for name, title in lists.items() if profile[name]]
+        print(f"\n{profile['community']}", *said, sep="\n")
 
 
 @export_app.command("graph")

@@ -73,14 +73,19 @@ def events(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Net opinion before and after each policy event."""
-    from stance_core.opinion.wording import ASSOCIATION
+    from stance_core.opinion.wording import ASSOCIATION, findings
 
     opened, options = open_workspace(workspace), _options(context)
     if out:
         print(f"Wrote {opened.export_effects(target, out, changes, **options)}.")
     else:
         print_table((opened.change_points if changes else opened.event_effects)(target, **options))
-    print(ASSOCIATION, file=sys.stderr)
+    if changes:
+        print(ASSOCIATION, file=sys.stderr)
+    elif opened.events().empty:
+        print("There are no events. Add some with `stance import events`, or try --changes.", file=sys.stderr)
+    else:
+        print(findings(opened.event_effects(target, **options)), ASSOCIATION, file=sys.stderr)
     _explain(opened, target, options)
 
 

@@ -74,7 +74,7 @@ def distill(school: School, task: Task, features: Features) -> Distilled:
     judges = [fair, *(fair & ~out for out, _ in folds)]
     scores: list[list[float]] = [[] for _ in judges]
     for iteration in range(last + 1):
-        progress.report(f"Distilling: {f'student {iteration}' if iteration else 'the first teacher'}")
+        progress.report(f"Training {f'student {iteration}' if iteration else 'the first teacher'}")
         prediction = held_out([iteration] * len(folds))
         assert prediction
         for rows, history in zip(judges, scores, strict=True):
@@ -101,7 +101,7 @@ class _Lineage:
 def _until_settled(lineage: _Lineage, last: int, task: Task, features: Features) -> list[float]:
     probe, changed = task.unlabelled.head(STEP), []
     for iteration in range(1, last + 1):
-        progress.report(f"Distilling: student {iteration}")
+        progress.report(f"Training student {iteration}")
         before, after = (lineage[n].predict(probe, features).stances for n in (iteration - 1, iteration))
         changed.append(float(np.mean(before != after)))
         if changed[-1] < SETTLED:

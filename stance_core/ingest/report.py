@@ -38,6 +38,9 @@ class ImportReport:
         parts += [counted(*other) for other in others if other[0] > 0]
         return f"{counted(self.rows, 'row')} read as {self.format}: {', '.join(parts)}."
 
+    @property
+    def remarks(self) -> list[str]:
+        return [*(f"Skipped {count:,}: {reason}." for reason, count in self.skipped.items()), *self.notes]
+
     def __str__(self) -> str:
-        skipped = (f"Skipped {count:,}: {reason}." for reason, count in self.skipped.items())
-        return "\n  ".join([f"{self.name} (import {self.id}): {self.summary}", *skipped, *self.notes])
+        return "\n  ".join([f"{self.name} (import {self.id}): {self.summary}", *self.remarks])

@@ -3,8 +3,10 @@
 What depends on the edges and authors alone is kept on disk, where a new label or prediction leaves it be.
 """
 
+import hashlib
 import shutil
 from collections.abc import Callable
+from copy import copy
 from functools import cached_property
 
 import pandas as pd
@@ -20,9 +22,10 @@ from stance_core.network.layout import lay_out
 from stance_core.network.names import ALL_RELATIONS
 from stance_core.network.projection import project
 from stance_core.network.stances import Stances
-from stance_core.network.ties import degrees, list_accounts, list_ties, undirected
+from stance_core.network.ties import degrees, list_accounts, list_ties, numbers, undirected
 from stance_core.store import network
 from stance_core.store.database import Store
+from stance_core.vocabulary import Target
 
 VERSION = 4
 """Raise it when a change to the code makes the tables on disk out of date."""
@@ -33,6 +36,7 @@ class Atlas:
 
     def __init__(self, store: Store, features: Features) -> None:
         self._store, self._features = store, features
+        self._view = ""  # In the names of the tables that depend on who counts as an author.
         with store.read() as db:
             self.edge_counts = network.edge_counts(db)
             self._folder = features.cache / GRAPHS / f"atlas-{VERSION}-{network.fingerprint(db)}"
@@ -53,6 +57,18 @@ class Atlas:
     def stances(self) -> Stances:
         return Stances(self._store, self.accounts)
 
+    def about(self, target: Target) -> "Atlas":
+        """The same network and communities, but only those who posted on the target count as authors."""
+        posted = self.accounts.index.isin(
+            numbers(self.accounts, self._store.fetch(network.authors_on, target))
+        )
+        if (posted == self.accounts["is_author"]).all():
+            return self
+        narrowed = copy(self)
+        narrowed.accounts = self.accounts.assign(is_author=posted)
+        narrowed._view = f"-{hashlib.sha256(posted.tobytes()).hexdigest()[:16]}"
+        return narrowed
+
     def relations(self, chosen: str) -> list[str]:
         return list(self.edge_counts) if chosen == ALL_RELATIONS else [chosen]
 
@@ -72,7 +88,7 @@ class Atlas:
             table.attrs["authors"] = int(self.accounts["is_author"][degrees(ties) > 0].sum())
             return table
 
-        return self._kept(f"layout-{relation}", compute)
+        return self._kept(f"layout-{relation}{self._view}", compute)
 
     def lines(self, relation: str) -> pd.DataFrame:
         """The ties to draw, between positions in `drawn`. `attrs["ties"]` is how many join those accounts."""
@@ -84,12 +100,12 @@ class Atlas:
             table.attrs["ties"] = among.nnz // 2
             return table
 
-        return self._kept(f"lines-{relation}", compute)
+        return self._kept(f"lines-{relation}{self._view}", compute)
 
     def author_map(self, relation: str) -> pd.DataFrame:
         """The authors on the map: x and y."""
         return self._kept(
-            f"map-{relation}",
+            f"map-{relation}{self._view}",
             lambda: project(
                 self._features, self.relations(relation), self.accounts.query("is_author")["account"]
             ),
@@ -113,8 +129,7 @@ class Atlas:
     def _listed(self) -> pd.DataFrame:
         def compute() -> pd.DataFrame:
             progress.report("Reading the edges")
-            with self._store.read() as db:
-                authors = network.authors(db)
+            authors = self._store.fetch(network.authors)
             return list_accounts({name: self._features.graph(name) for name in self.edge_counts}, authors)
 
         return self._kept("accounts", compute)

@@ -95,10 +95,14 @@ class Basis:
         )
 
     @property
+    def partial(self) -> str:
+        return f"Partial: {self.unscored:,} of {self.posts:,} posts are not scored yet."
+
+    @property
     def cautions(self) -> list[str]:
         """The posts that the timeline leaves out."""
         left_out = {
-            f"Partial: {self.unscored:,} of {self.posts:,} posts are not scored yet.": self.unscored,
+            self.partial: self.unscored,
             f"{counted(self.undated, 'post has', 'posts have')} no date.": self.undated,
         }
         return [caution for caution, count in left_out.items() if count]

@@ -36,6 +36,11 @@ class Opinion:
             return "calibrated"
         return "labels" if self.posts.all_known else "counted"
 
+    @cached_property
+    def scored_share(self) -> float:
+        """Of the posts, those that have a label or a prediction."""
+        return float((self.posts.stance != UNKNOWN).mean())
+
     def sets(self, options: Options, days: int) -> "Sets":
         """The latest are kept, since a chart and its event tests ask for the same."""
         key = (options.retweets, options.voice, days)

@@ -127,3 +127,26 @@ def _estimator(basis: Basis) -> str:
         "The 90% intervals cover the uncertainty of this calibration and of each unlabelled post's stance; "
         "they describe the collected posts, and take the labels as correct."
     )
+
+
+def findings(effects: pd.DataFrame) -> str:
+    """What a table of `event_effects` comes to."""
+    tested = effects.dropna(subset="change")
+    if tested.empty:
+        return "No event has enough posts on both sides to compare."
+    moved = {
+        way: tested["event"][tested["finding"] == f"{way} after"].unique().tolist()
+        for way in ("higher", "lower")
+    }
+    compared = counted(tested["event"].nunique(), "event")
+    said = [
+        f"{way} after {'event' if len(events) == 1 else 'events'} {', '.join(map(str, events))}"
+        for way, events in moved.items()
+        if events
+    ]
+    if not said:
+        return (
+            f"No clear change at the {compared} that can be compared. That does not show that there was none."
+        )
+    where = ", in one series or more," if "series" in effects else ""
+    return f"Of the {compared} that can be compared, net opinion{where} is {', and '.join(said)}."

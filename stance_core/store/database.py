@@ -127,8 +127,11 @@ class Store:
                 db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
                 yield db
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-            action = "read" if read_only else "write to"
-            raise WorkspaceError(f"Cannot {action} the workspace {self.folder}: {error}") from error
+            if read_only:
+                problem = f"Cannot read the workspace {self.folder}: {error}"
+                way_out = "Close any other program that has it open. If it is damaged, restore a backup."
+                raise WorkspaceError(f"{problem.rstrip('.!')}. {way_out}") from error
+            raise WorkspaceError(f"Cannot write to the workspace {self.folder}: {error}") from error
 
 
 def frame(db: Connection, sql: str, *parameters: object) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from stance_core.store.database import Connection, frame, record, scalar
+from stance_core.vocabulary import Target
 
 # Each coder's latest label of each text. A repeated text counts once.
 _OPINIONS = """(
@@ -75,6 +76,13 @@ def take_back(db: Connection, target_id: int, coder: str) -> tuple[str, str] | N
 
 def exist(db: Connection, target_id: int) -> bool:
     return bool(scalar(db, "SELECT 1 FROM labels WHERE target_id = ? LIMIT 1", target_id))
+
+
+def count_usable(db: Connection, target: Target) -> int:
+    """How many a model of the target would learn from."""
+    count = """SELECT count(*) FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id)
+               WHERE target_id = ? AND list_contains(?, stance)"""
+    return scalar(db, count, target.id, list(target.classes))
 
 
 def tally(db: Connection, target_id: int, coder: str) -> dict[str, int]:

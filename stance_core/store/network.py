@@ -44,6 +44,11 @@ def authors(db: Connection) -> pd.DataFrame:
     )
 
 
+def authors_on(db: Connection, target: Target) -> pd.Series:
+    members = "SELECT post_id FROM target_posts WHERE target_id = ?"
+    return frame(db, f"SELECT DISTINCT author FROM posts WHERE id IN ({members})", target.id)["author"]
+
+
 def author_stances(db: Connection, target: Target, own_words: bool) -> pd.DataFrame:
     """Each author's stance: the side that more of their posts take, else none. A label outranks a prediction.
 

@@ -3,14 +3,11 @@
 The audit sample is the start of one random order of the target's posts, apart from those labelled in a file.
 """
 
-from dataclasses import dataclass
-from datetime import datetime
-
 import pandas as pd
 
 from stance_core.store import summaries
 from stance_core.store.database import Connection, frame, scalar
-from stance_core.vocabulary import Target
+from stance_core.vocabulary import Question, Target
 
 POOL = 2000
 # Where most posts repeat others, the draw grows up to this size in search of `POOL / 2` different texts.
@@ -27,18 +24,6 @@ _UNANSWERED = f"""(FROM {_QUEUE} WHERE place IS NOT NULL
                    AND said NOT IN (SELECT said FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)))"""
 _SKIPPED = f"""(SELECT said FROM {_QUEUE}
                 SEMI JOIN (FROM skips WHERE target_id = $1 AND coder = $2) USING (post_id))"""
-
-
-@dataclass(frozen=True)
-class Question:
-    """A post to label. `origin` says how it was picked."""
-
-    post_id: str
-    origin: str
-    text: str
-    created_at: datetime | None
-    guess: str | None
-    certainty: float | None
 
 
 def is_stale(db: Connection, target: Target, share_left: float = 0.0) -> bool:

@@ -117,3 +117,10 @@ def authors_among(db: Connection, names: Sequence[str]) -> set[str]:
 
 def size(db: Connection, target: Target) -> int:
     return scalar(db, "SELECT count(*) FROM target_posts WHERE target_id = ?", target.id)
+
+
+def has_dates(db: Connection, target: Target) -> bool:
+    members = "SELECT post_id FROM target_posts WHERE target_id = ?"
+    return bool(
+        scalar(db, f"SELECT 1 FROM posts WHERE created_at NOTNULL AND id IN ({members}) LIMIT 1", target.id)
+    )

@@ -1,4 +1,4 @@
-"""The chosen workspace and target. Both live in the address, so they survive a reload."""
+"""The chosen workspace, target and coder. They live in the address, so they survive a reload."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,11 +6,14 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from stance_core.locations import default_workspace, workspaces_home
+from stance_core.locations import known_workspaces
+from stance_core.ui.links import next_step
+from stance_core.ui.text import plain
 from stance_core.vocabulary import Target
 from stance_core.workspace import Workspace
 
 T = TypeVar("T")
+CHOICES = ("workspace", "target", "coder")
 
 
 def recall(key: str) -> str | None:
@@ -27,17 +30,26 @@ def remember(key: str, value: str) -> None:
         st.query_params[key] = value
 
 
-def known_workspaces() -> dict[str, Path]:
-    """By name, the one given at launch first. An address can name only these."""
-    launched = default_workspace().expanduser().resolve()
-    others = sorted(path.resolve() for path in workspaces_home().glob("[!.]*") if path.is_dir())
-    known = {path.name: path for path in others if path != launched}
-    return {f"{launched.name} (launched)" if launched.name in known else launched.name: launched, **known}
-
-
 def current_workspace() -> Workspace:
-    known = known_workspaces()
-    return _open(known.get(recall("workspace") or "") or next(iter(known.values())))
+    """An address can name only a known workspace. The choice comes first, to lead out of a damaged one."""
+    known, asked = known_workspaces(), recall("workspace")
+    name = asked if asked in known else next(iter(known))
+    if asked not in (None, name):
+        st.warning(f"There is no workspace “{plain(asked)}”, so this is “{plain(name)}”.")
+        remember("workspace", name)
+    if len(known) > 1:
+        _choose("workspace", list(known), name)
+    else:
+        st.sidebar.caption(f"Workspace: {plain(name)}")
+    return _open(known[name])
+
+
+def _choose(key: str, options: list[str], chosen: str) -> None:
+    box = f"{key} box"
+    st.session_state[box] = chosen
+    st.sidebar.selectbox(
+        key.title(), options, key=box, on_change=lambda: remember(key, st.session_state[box])
+    )
 
 
 def _open(path: Path) -> Workspace:
@@ -51,24 +63,20 @@ def choose_target(workspace: Workspace) -> Target:
     """The sidebar's target. With none to choose, says what to do and ends the page."""
     targets = {target.name: target for target in workspace.targets()}
     if not targets:
-        next_step("There is no target yet. Import posts and name what they take a stance on.", "data")
+        if workspace.has_posts():
+            ask_for_target()
+        else:
+            next_step("There are no posts yet. Import some, or load the demo on the Timeline page.", "data")
         st.stop()
-    chosen = recall("target")
-    st.session_state["target box"] = chosen if chosen in targets else next(iter(targets))
-    name = st.sidebar.selectbox(
-        "Target",
-        list(targets),
-        key="target box",
-        on_change=lambda: remember("target", st.session_state["target box"]),
-    )
+    asked = recall("target")
+    name = asked if asked in targets else next(iter(targets))
+    _choose("target", list(targets), name)
     remember("target", name)
     return targets[name]
 
 
-def next_step(message: str, page: str) -> None:
-    """Say what is missing, and link to the page that supplies it."""
-    st.info(message)
-    st.page_link(f"pages/{page}.py", label=f"Go to {page.title()}", icon=":material/arrow_forward:")
+def ask_for_target() -> None:
+    next_step("The posts have no target yet. Name what they take a stance on.", "data", tab="Targets")
 
 
 def cached(verb: Callable[..., T], *args: object, **kwargs: object) -> T:

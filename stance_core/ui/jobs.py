@@ -1,11 +1,16 @@
-"""The jobs panel at the top of every page."""
+"""Starting jobs, and their panel at the top of every page."""
+
+import math
 
 import streamlit as st
 
 from stance_core.api.predictions import SCORING
 from stance_core.jobs.board import Job
+from stance_core.ui.failures import friendly_errors, guarded
 from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
+
+_REDRAWS = 5  # of a page that follows the scoring
 
 
 def start_job(workspace: Workspace, title: str, verb: str, **arguments: object) -> None:
@@ -14,14 +19,34 @@ def start_job(workspace: Workspace, title: str, verb: str, **arguments: object) 
     st.rerun()
 
 
-def show_jobs(workspace: Workspace) -> None:
-    """Follow running jobs, and redraw the whole page when one ends, or has a model and starts scoring."""
-    running = _milestones(_titled_jobs(workspace))
+def running(workspace: Workspace, verb: str | None = None, target: str | None = None) -> list[Job]:
+    """The jobs that the user started and that have not ended; if asked, only of this verb or target."""
+    return [
+        job
+        for job in _titled(workspace)
+        if job.state == "running"
+        and verb in (None, job.verb)
+        and target in (None, job.arguments.get("target"))
+    ]
 
-    @st.fragment(run_every=1 if running else None)
+
+def show_jobs(workspace: Workspace, follows_scoring: bool) -> None:
+    """Follow running jobs, and redraw the whole page when one ends or starts scoring."""
+
+    def milestones() -> dict[str, int]:
+        steps = _REDRAWS if follows_scoring else 0
+        return {
+            job.id: math.ceil(job.fraction * steps) if job.message.startswith(SCORING) else -1
+            for job in running(workspace)
+        }
+
+    drawn = milestones()
+
+    @st.fragment(run_every=1 if drawn else None)
+    @friendly_errors()
     def panel() -> None:
-        jobs = _titled_jobs(workspace)
-        if running != _milestones(jobs):
+        jobs = _titled(workspace)
+        if milestones() != drawn:
             st.rerun()
         for job in jobs:
             if job.state == "done":
@@ -33,33 +58,23 @@ def show_jobs(workspace: Workspace) -> None:
     panel()
 
 
-def is_scoring(workspace: Workspace, target: str) -> bool:
-    return any(_scores(job) and job.arguments.get("target") == target for job in workspace.jobs.all())
-
-
-def _scores(job: Job) -> bool:
-    return job.state == "running" and job.message.startswith(SCORING)
-
-
-def _milestones(jobs: list[Job]) -> dict[str, bool]:
-    return {job.id: _scores(job) for job in jobs if job.state == "running"}
-
-
-def _titled_jobs(workspace: Workspace) -> list[Job]:
+def _titled(workspace: Workspace) -> list[Job]:
     """A job with no title is upkeep, which must not move or redraw the page under the user's fingers."""
     return [job for job in workspace.jobs.all() if job.title]
 
 
 def _show_job(workspace: Workspace, job: Job) -> None:
-    board, text = workspace.jobs, f"**{plain(job.title)}.** {plain(job.message)}"
+    board, title, message = workspace.jobs, plain(job.title), plain(job.message)
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         if job.state == "running":
-            st.progress(job.fraction, text)
-            st.button("Cancel", key=f"cancel {job.id}", on_click=board.cancel, args=[job.id])
+            st.progress(job.fraction, f"**{title}.** {message}")
+            st.button("Cancel", key=f"cancel {job.id}", on_click=guarded(board.cancel), args=[job.id])
+            return
+        if failed := job.state == "failed":
+            st.error(f"**{title}: failed.** {message}")
         else:
-            (st.error if job.state == "failed" else st.warning)(text)
-            again = "Try again" if job.state == "failed" else "Resume"
-            if st.button(again, key=f"resume {job.id}"):
-                board.resume(job.id)
-                st.rerun()
-            st.button("Dismiss", key=f"dismiss {job.id}", on_click=board.dismiss, args=[job.id])
+            st.warning(f"**{title}.** {message}")
+        if st.button("Try again" if failed else "Resume", key=f"resume {job.id}"):
+            board.resume(job.id)
+            st.rerun()
+        st.button("Dismiss", key=f"dismiss {job.id}", on_click=guarded(board.dismiss), args=[job.id])

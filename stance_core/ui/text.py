@@ -2,6 +2,8 @@
 
 import re
 
+from stance_core.charts.style import STANCE_COLOURS
+
 
 def plain(text: object) -> str:
     """Escape `text` for any place where Streamlit renders Markdown.
@@ -13,3 +15,13 @@ def plain(text: object) -> str:
         r"(?<=:)(?=[\w/+-])|(?<=[-<>~])(?=[-=>])|(?<=www)(?=\.)|(?<=\w)(?=@)", "\u2060", str(text)
     )
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined).replace("\n", "  \n")
+
+
+def marked(stance: str) -> str:
+    """A stance after a dot of its colour. The word keeps the theme's ink, which is legible in both."""
+    return f':color[●]{{foreground="{STANCE_COLOURS[stance]}"}}\u00a0{stance}'
+
+
+def aside(markdown: str) -> str:
+    """Small print on a line of its own."""
+    return f"  \n:small[:gray[{markdown}]]" if markdown else ""

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from stance_core.ui.context import cached
-from stance_core.ui.data.common import finish, show_outcome, show_report
-from stance_core.ui.frame import friendly_errors
+from stance_core.ui.context import ask_for_target, cached
+from stance_core.ui.data.outcome import finish, show_outcome, show_report
+from stance_core.ui.failures import friendly_errors
+from stance_core.ui.tables import show_table
 from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
 
@@ -18,11 +19,9 @@ def show_contents(workspace: Workspace) -> None:
         if any(contents.values()):
             for column, name in zip(st.columns(len(names)), names, strict=True):
                 column.metric(name.title(), f"{contents[name]:,}")
-        if contents["without_target"]:
-            st.info(
-                f"{contents['without_target']:,} posts are under no target, so nothing reads them yet. "
-                "In the Targets tab, let a target take them all, or those that match keywords."
-            )
+        if contents["posts"] and not workspace.targets() and st.session_state.get("tab") != "Targets":
+            ask_for_target()
+
     show_outcome()
 
 
@@ -31,12 +30,17 @@ def show_imports(workspace: Workspace) -> None:
     if imports.empty:
         st.info("Nothing has been imported yet. Add files in the Import tab.")
         return
-    counts = {
-        name: st.column_config.NumberColumn(name.title(), format="localized")
-        for name in ("rows", "added", "skipped")
-    }
-    names = {"id": "Import", "kind": "Holds", "name": "File", "format": "Format", "imported_at": "When (UTC)"}
-    st.dataframe(imports[::-1], hide_index=True, column_config=names | counts)
+    show_table(
+        imports[::-1],
+        id=("Import", "{}"),
+        name=("File", plain),
+        kind=("Holds", "{}"),
+        format=("Format", plain),
+        rows=("Rows", "{:,}"),
+        added=("Added", "{:,}"),
+        skipped=("Skipped", "{:,}"),
+        imported_at=("When (UTC)", "{:%d %b %Y, %H:%M}"),
+    )
 
     files = dict(zip(imports["id"].tolist()[::-1], imports["name"][::-1], strict=True))
     with st.container(border=True):
@@ -69,17 +73,12 @@ def _show_coverage(workspace: Workspace) -> None:
         st.caption("No edges yet. Import a file of edges, or posts whose authors retweet or mention others.")
         return
     st.caption("A network helps only with the authors that it reaches.")
-    st.dataframe(
+    show_table(
         coverage,
-        hide_index=True,
-        column_config={
-            "relation": "Relation",
-            "edges": st.column_config.NumberColumn("Edges", format="localized"),
-            "authors": st.column_config.NumberColumn("Authors reached", format="localized"),
-            "share": st.column_config.ProgressColumn(
-                "Share of authors", format="percent", min_value=0, max_value=1
-            ),
-        },
+        relation=("Relation", "{}"),
+        edges=("Edges", "{:,}"),
+        authors=("Authors reached", "{:,}"),
+        share=("Share of authors", "{:.0%}"),
     )
 
 

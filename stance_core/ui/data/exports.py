@@ -3,7 +3,7 @@
 import streamlit as st
 
 from stance_core.ui.context import cached
-from stance_core.ui.data.common import download
+from stance_core.ui.downloads import download_file
 from stance_core.wording import POSTS_IDENTIFY
 from stance_core.workspace import Workspace
 
@@ -26,5 +26,9 @@ def export_data(workspace: Workspace) -> None:
         else POSTS_IDENTIFY
     )
     with st.container(horizontal=True):
-        download(workspace, "Posts", f"posts.{ending}", lambda out: workspace.export_posts(out, target, real))
-        download(workspace, "Labels", f"labels.{ending}", lambda out: workspace.export_labels(out, target))
+        download_file(
+            workspace, "Posts", f"posts.{ending}", lambda out: workspace.export_posts(out, target, real)
+        )
+        download_file(
+            workspace, "Labels", f"labels.{ending}", lambda out: workspace.export_labels(out, target)
+        )

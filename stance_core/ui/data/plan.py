@@ -60,7 +60,9 @@ def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> dic
 def _show(preview: Preview) -> None:
     if len(preview.rows):
         filled = preview.rows.loc[:, (preview.rows.notna() & (preview.rows != "")).any()]
-        widths = {"text": st.column_config.TextColumn(width=320)}
+        widths = {"text": st.column_config.TextColumn(width=360)}
+        if preview.kind == "events" and not preview.problem:
+            widths["date"] = st.column_config.DateColumn(format="YYYY-MM-DD")
         st.dataframe(
             filled,
             column_config=widths,

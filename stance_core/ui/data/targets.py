@@ -6,11 +6,14 @@ from typing import Any
 import streamlit as st
 
 from stance_core.ui.context import cached, remember
-from stance_core.ui.data.common import finish
-from stance_core.ui.frame import friendly_errors
+from stance_core.ui.data.outcome import finish
+from stance_core.ui.failures import friendly_errors
 from stance_core.ui.jobs import start_job
+from stance_core.ui.links import go_to
+from stance_core.ui.tables import show_table
 from stance_core.ui.text import plain
 from stance_core.vocabulary import Target
+from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
 _NEW = Target(0, "", takes_unassigned=True)
@@ -21,12 +24,18 @@ def edit_targets(workspace: Workspace) -> None:
     st.caption("A target is what a stance is taken towards: a policy, a person, a claim.")
     targets = {target.id: target for target in workspace.targets()}
     if targets:
-        table = cached(workspace.target_table)
-        st.dataframe(table.rename(columns=str.title), hide_index=True)
+        _show_targets(workspace)
+    elif workspace.has_posts():
+        st.info("Name a target below. It can take all the posts, or those that match keywords.")
+    # A target that was just saved stays open, since its keywords usually take a second try.
+    options, saved = [_NEW.id, *targets], st.session_state.get("saved target")
     chosen = st.selectbox(
         "Create or change",
-        [_NEW.id, *targets],
+        options,
+        options.index(saved) if saved in options else 0,
         format_func=lambda number: targets[number].name if number in targets else "A new target",
+        key=f"edited target {workspace.path} {saved}",
+        width=420,
     )
     target = targets.get(chosen, _NEW)
     with st.container(border=True):
@@ -40,15 +49,32 @@ def edit_targets(workspace: Workspace) -> None:
                 _save(workspace, target, fields)
 
 
+def _show_targets(workspace: Workspace) -> None:
+    show_table(
+        cached(workspace.target_table),
+        name=("Target", plain),
+        description=("The author supports", plain),
+        classes=("Classes", "{}"),
+        posts=("Posts", "{:,}"),
+        labels=("Labels", "{:,}"),
+        keywords=("Keywords", plain),
+        languages=("Languages", plain),
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        go_to("timeline", "Next: read the timeline")
+        if spare := cached(workspace.contents)["without_target"]:
+            st.caption(f"{counted(spare, 'post is', 'posts are')} under no target, and left unread.")
+
+
 def _ask_fields(workspace: Workspace, target: Target, key: str) -> dict[str, Any]:
     left, right = st.columns(2, gap="large")
     with left:
         fields: dict[str, Any] = {
-            "name": st.text_input("Name", target.name, placeholder="lockdown", key=f"name {key}"),
+            "name": st.text_input("Name", target.name, placeholder="Such as: lockdown", key=f"name {key}"),
             "description": st.text_input(
                 "The author supports ...",
                 target.description,
-                placeholder="stay-at-home orders",
+                placeholder="Such as: stay-at-home orders",
                 help="The model reads each post against this sentence. Left empty, the name completes it.",
                 key=f"description {key}",
             ).strip(),
@@ -63,7 +89,7 @@ def _ask_fields(workspace: Workspace, target: Target, key: str) -> dict[str, Any
             "languages": st.text_input(
                 "Only these languages",
                 ", ".join(target.languages),
-                placeholder="en, es",
+                placeholder="Any. Or such as: en, es",
                 key=f"languages {key}",
             ),
         }
@@ -71,10 +97,10 @@ def _ask_fields(workspace: Workspace, target: Target, key: str) -> dict[str, Any
         fields["keywords"] = st.text_area(
             "Also take posts that match these keywords",
             "\n".join(map(", ".join, target.keywords)),
-            placeholder="lockdown*, stay at home, shelter in place\nnew york, nyc",
-            help="One group a line. A post must hold a word from every line. A star stands for any ending.",
+            placeholder="Such as:\nlockdown*, stay at home, shelter in place\nnew york, nyc",
             key=f"keywords {key}",
         ).splitlines()
+        st.caption("Commas mean or; a new line means and. A star stands for any ending.")
         default = target.takes_unassigned and not (target is _NEW and fields["keywords"])
         fields["takes_unassigned"] = st.checkbox(
             "Also take all posts imported under no target", default, key=f"unassigned {key} {default}"
@@ -102,11 +128,12 @@ def _save(workspace: Workspace, target: Target, fields: dict[str, Any]) -> None:
     else:
         saved = workspace.edit_target(target.name, **fields)
     remember("target", saved.name)
+    st.session_state["saved target"] = saved.id
     if is_slow:
         start_job(
             workspace, "Choosing posts by language", "choose_languages", target=saved.name, codes=languages
         )
-    finish(f'Saved the target "{saved.name}".')
+    finish(f'Saved the target "{saved.name}", with {counted(workspace.counts(saved.name)["posts"], "post")}.')
 
 
 @st.dialog("Remove this target?")

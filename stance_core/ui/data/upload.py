@@ -8,12 +8,11 @@ from typing import Any
 import streamlit as st
 
 from stance_core.errors import InputError
-from stance_core.ingest.inputs import is_account_file
-from stance_core.store import uploads
 from stance_core.ui.context import cached
-from stance_core.ui.data.common import show_report
+from stance_core.ui.data.outcome import show_report
 from stance_core.ui.data.plan import ask_plan
 from stance_core.ui.jobs import start_job
+from stance_core.ui.links import go_to, next_step
 from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
 
@@ -22,6 +21,8 @@ _JOB_BYTES = 3_000_000  # less than this is imported sooner than a job would sta
 
 def import_files(workspace: Workspace) -> None:
     state = st.session_state.setdefault(f"upload {workspace.path}", {"round": 0, "batch": None})
+    if workspace.is_synthetic():
+        next_step("This workspace holds the demo. Give your own posts a new one.", "data", tab="Workspaces")
     files = st.file_uploader(
         "Files of posts, labels, edges, events or authors, as they were exported",
         accept_multiple_files=True,
@@ -29,15 +30,14 @@ def import_files(workspace: Workspace) -> None:
     )
     batch = hashlib.sha256(" ".join(file.file_id for file in files).encode()).hexdigest()[:16]
     if state["batch"] not in (None, batch):
-        uploads.discard(workspace.path, state["batch"])
+        workspace.discard_upload(state["batch"])
     state["batch"] = batch
     if not files:
         _show_last_import(workspace, state)
         return
 
     with st.spinner("Reading the start of each file"):
-        paths = uploads.keep(workspace.path, batch, ((file.name, file) for file in files))
-        groups = _alike(workspace, [path for path in paths if not is_account_file(path.name)])
+        groups = _alike(workspace, workspace.keep_upload(batch, ((file.name, file) for file in files)))
     targets = [target.name for target in workspace.targets()]
     targets += [name for group in groups for name in cached(workspace.preview, group[0]).targets]
     plans = [ask_plan(workspace, group, list(dict.fromkeys(targets))) for group in groups]
@@ -86,5 +86,9 @@ def _show_last_import(workspace: Workspace, state: dict[str, Any]) -> None:
     with st.container(border=True):
         for number, report in enumerate(reports):
             show_report(workspace, report, f"new {number}")
-    if workspace.targets():
-        st.page_link("pages/models.py", label="Next: train a model", icon=":material/arrow_forward:")
+    if not workspace.targets():
+        return
+    if any(report.kind == "posts" and "created_at" in report.columns for report in reports):
+        go_to("timeline", "Next: read the timeline")
+    else:
+        go_to("models", "Next: train a model")

@@ -1,15 +1,14 @@
 """Switching, creating, backing up, restoring and deleting workspaces."""
 
-import shutil
 from pathlib import Path
 
 import streamlit as st
 
-from stance_core.locations import new_workspace
-from stance_core.store.scratch import scratch
-from stance_core.ui.context import known_workspaces, remember
-from stance_core.ui.data.common import download, finish
-from stance_core.ui.frame import friendly_errors
+from stance_core.locations import known_workspaces, new_workspace
+from stance_core.ui.context import remember
+from stance_core.ui.data.outcome import finish
+from stance_core.ui.downloads import download_file
+from stance_core.ui.failures import friendly_errors
 from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
 
@@ -18,28 +17,21 @@ def manage_workspaces(workspace: Workspace) -> None:
     st.caption("A workspace is one study: a folder with its posts, labels, models and predictions.")
     left, right = st.columns(2, gap="large")
     with left:
-        known = known_workspaces()
-        current = list(known.values()).index(workspace.path)
-        chosen = st.selectbox("Open workspace", list(known), current, key=f"open {workspace.path}")
-        if known[chosen] != workspace.path:
-            with friendly_errors():
-                _switch(Workspace(known[chosen]).path, f"Opened {chosen}.")
+        st.markdown(f"**{plain(workspace.path.name)}** is open. Switch to another in the sidebar.")
         st.caption(plain(workspace.path))
         with st.container(horizontal=True):
-            download(workspace, "Back up", "stance-backup.zip", workspace.backup)
+            download_file(workspace, "Back up", "stance-backup.zip", workspace.backup)
             if st.button("Delete", icon=":material/delete:"):
                 _confirm_deletion(workspace)
         st.caption("A backup holds everything but the caches, real authors included.")
-    with right, st.form("new workspace"):
+    with right, st.form("new workspace", clear_on_submit=True):
         name = st.text_input("Name of a new workspace")
         backup = st.file_uploader("Restore it from a backup (optional)", type="zip")
         if st.form_submit_button("Create and open"):
-            with friendly_errors(), scratch(workspace.path) as folder:
+            with friendly_errors():
                 destination = new_workspace(name)
                 if backup:
-                    with (folder / "backup.zip").open("wb") as out:
-                        shutil.copyfileobj(backup, out)
-                    Workspace.restore(folder / "backup.zip", destination)
+                    Workspace.restore(backup, destination)
                 _switch(Workspace(destination).path, f"Opened the new workspace {destination.name}.")
 
 

@@ -2,12 +2,14 @@
 
 import streamlit as st
 
+from stance_core.charts.gains import gains_chart
+from stance_core.evaluation.gains import channel_gains, describe_gains
 from stance_core.evaluation.outcome import FUSIONS
 from stance_core.evaluation.results import Results
 from stance_core.evaluation.tables import Table
-from stance_core.ui.context import cached, next_step
 from stance_core.ui.experiments.confusion import side_by_side
-from stance_core.ui.experiments.controls import at_shots, for_pair, pick, select, show_table
+from stance_core.ui.experiments.controls import at_shots, for_pair, pick, select, show_scores_table
+from stance_core.ui.links import next_step
 from stance_core.workspace import Workspace
 
 _FUSION_HELP = """
@@ -31,6 +33,11 @@ def show_ablation(workspace: Workspace, results: Results) -> None:
         model = select("Model", models)
         runs = for_pair(at_shots(results.where(model)))
     fusion = pick("Fusion", FUSIONS, runs.fusion, scope=model, help=_FUSION_HELP)
+    if gains := channel_gains(runs, fusion):
+        st.subheader("What each network adds to the text", anchor=False)
+        st.write(describe_gains(gains))
+        st.plotly_chart(gains_chart(gains), config={"displayModeBar": False})
+    st.subheader("Any choice of channels", anchor=False)
     with st.container(horizontal=True):
         channels = [
             name
@@ -42,5 +49,5 @@ def show_ablation(workspace: Workspace, results: Results) -> None:
     else:
         st.info("Tick at least one channel.")
     st.subheader(f"Ablation table ({fusion})", anchor=False)
-    show_table(Table.of(runs.ablations(fusion), synthetic=cached(workspace.is_synthetic)), "ablation")
+    show_scores_table(Table.of(runs.ablations(fusion), synthetic=workspace.is_synthetic()), "ablation")
     st.caption("A post on which every ticked channel abstains gets the commonest class of the shots.")

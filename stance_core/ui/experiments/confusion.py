@@ -5,17 +5,15 @@ from functools import partial
 import streamlit as st
 
 from stance_core.charts.confusion import confusion_chart
-from stance_core.charts.style import ACCENT
 from stance_core.evaluation.bootstrap import difference
 from stance_core.evaluation.results import Results
-from stance_core.ui.experiments.controls import at_shots, for_pair, select, show_posts
-from stance_core.ui.frame import friendly_errors
+from stance_core.ui.experiments.controls import at_shots, for_pair, list_posts, select
+from stance_core.ui.failures import friendly_errors
 from stance_core.ui.text import plain
 from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
 _EVERY_OTHER = "Every other model"
-_CLICKED = {"selected": {"marker": {"color": ACCENT}, "textfont": {"color": "white"}}}
 
 
 def show_confusion(workspace: Workspace, results: Results) -> None:
@@ -38,7 +36,7 @@ def show_only_right(workspace: Workspace, results: Results) -> None:
         return
     compared = results if rival == _EVERY_OTHER else results.where(model) + results.where(rival)
     beaten = rival.lower() if rival == _EVERY_OTHER else rival
-    show_posts(workspace, compared.only_right(model), f"that {model} gets right and {beaten} gets wrong")
+    list_posts(workspace, compared.only_right(model), f"that {model} gets right and {beaten} gets wrong")
 
 
 def side_by_side(workspace: Workspace, view: str, sides: dict[str, Results]) -> None:
@@ -54,7 +52,7 @@ def side_by_side(workspace: Workspace, view: str, sides: dict[str, Results]) -> 
         scores = results.scores
         column.write(f"**{plain(title)}**: macro-F1 {scores['macro_f1'].mean():.3f}")
         event = column.plotly_chart(
-            confusion_chart(results.confusion(), results.classes).update_traces(_CLICKED, selector=1),
+            confusion_chart(results.confusion(), results.classes),
             key=f"matrix {view} {side} {clicks[1 - side]}",
             on_select=partial(_count_click, clicks, side),
             selection_mode="points",
@@ -67,7 +65,7 @@ def side_by_side(workspace: Workspace, view: str, sides: dict[str, Results]) -> 
                 f"labelled {point['y']} and predicted {point['x']} ({title})",
             )
     if cell:
-        show_posts(workspace, *cell)
+        list_posts(workspace, *cell)
     else:
         st.caption("Click a number to read the posts behind it.")
 

@@ -8,6 +8,8 @@ import streamlit as st
 
 from stance_core.evaluation.results import Results
 from stance_core.evaluation.tables import Table
+from stance_core.ui.downloads import download
+from stance_core.ui.tables import LABEL, show_markdown_table, show_posts
 from stance_core.ui.text import plain
 from stance_core.wording import counted
 from stance_core.workspace import Workspace
@@ -44,32 +46,21 @@ def for_pair(results: Results) -> Results:
     return results if pair == ALL_PAIRS else results.where(pair=pair)
 
 
-def show_table(table: Table, name: str) -> None:
-    # Unlike a data grid, a plain table wraps its headings, so that six pairs fit on a small screen.
-    st.table(
-        table.text().map(lambda cell: plain(cell).replace("± ", "±\u00a0")).rename(columns=plain),
-        hide_index=True,
-        border="horizontal",
-    )
+def show_scores_table(table: Table, name: str) -> None:
+    cells = table.text().map(lambda cell: plain(cell).replace(" ± ", "\u00a0±\u00a0"))
+    show_markdown_table(cells.rename(columns={"model": "Model", "shots": "Shots"}).rename(columns=plain))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(table.caption))
-        st.download_button("CSV", table.csv, f"{name}.csv", on_click="ignore", icon=":material/download:")
-        st.download_button("LaTeX", table.latex, f"{name}.tex", on_click="ignore", icon=":material/download:")
+        download("CSV", f"{name}.csv", table.csv)
+        download("LaTeX", f"{name}.tex", table.latex)
 
 
-def show_posts(workspace: Workspace, listed: pd.DataFrame, about: str) -> None:
+def list_posts(workspace: Workspace, listed: pd.DataFrame, about: str) -> None:
     """`listed` is from `Results.in_cell` or `Results.only_right`."""
     shown = f" The first {_LISTED} are listed." if len(listed) > _LISTED else ""
     st.write(f"**{counted(len(listed), 'post')}** {plain(about)}.{shown}")
     if len(listed):
-        st.dataframe(
-            workspace.with_texts(listed.head(_LISTED)),
-            hide_index=True,
-            column_order=["text", "stance", "target", "runs"],
-            column_config={
-                "text": st.column_config.TextColumn(width="large"),
-                "stance": "label",
-                "runs": st.column_config.NumberColumn(help="In how many runs this happened to the post."),
-            },
-            row_height=72,
+        posts = workspace.with_texts(listed.head(_LISTED))
+        show_posts(
+            posts, f"posts {about}", {"target": "About {}"}, stance=LABEL, runs=("In so many runs", "{:,}")
         )

@@ -6,8 +6,7 @@ from stance_core.charts.scores_by_pair import scores_by_pair_chart
 from stance_core.charts.scores_by_shots import scores_by_shots_chart
 from stance_core.evaluation.results import Results
 from stance_core.evaluation.tables import AVERAGE, Table, measure_name, measures
-from stance_core.ui.context import cached
-from stance_core.ui.experiments.controls import at_shots, pick, select, show_table
+from stance_core.ui.experiments.controls import at_shots, pick, select, show_scores_table
 from stance_core.workspace import Workspace
 
 
@@ -15,7 +14,7 @@ def show_scores(workspace: Workspace, results: Results) -> None:
     with st.container(horizontal=True):
         table = _table(workspace, at_shots(results))
     st.plotly_chart(scores_by_pair_chart(table))
-    show_table(table, "scores")
+    show_scores_table(table, "scores")
 
 
 def show_shots(workspace: Workspace, results: Results) -> None:
@@ -27,9 +26,9 @@ def show_shots(workspace: Workspace, results: Results) -> None:
             results += runs.ablations(runs.fusion)
         table = _table(workspace, results)
     st.plotly_chart(scores_by_shots_chart(table, pair))
-    show_table(table, "shots")
+    show_scores_table(table, "shots")
 
 
 def _table(workspace: Workspace, results: Results) -> Table:
     measure = pick("Score", measures(results), format_func=measure_name)
-    return Table.of(results, measure, cached(workspace.is_synthetic))
+    return Table.of(results, measure, workspace.is_synthetic())

@@ -7,9 +7,10 @@ import streamlit as st
 
 from stance_core.evaluation.grid import SEEDS, SOURCE_POSTS, whole_numbers
 from stance_core.models.recipes import RECIPES, get_recipe
-from stance_core.ui.context import cached, next_step
-from stance_core.ui.frame import friendly_errors
+from stance_core.ui.context import cached
+from stance_core.ui.failures import friendly_errors
 from stance_core.ui.jobs import start_job
+from stance_core.ui.links import next_step
 from stance_core.ui.settings import changed_settings
 from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
@@ -34,7 +35,7 @@ def new_experiment(workspace: Workspace) -> None:
             st.warning(plain(note))
         with st.container(horizontal=True, vertical_alignment="center"):
             started = st.button("Run", type="primary")
-            st.write(f"{forecast} Shots: {', '.join(map(str, forecast.grid.shots))}.")
+            st.markdown(f"{forecast} Shots: {', '.join(map(str, forecast.grid.shots))}.", width="stretch")
         if started:
             st.session_state["experiments started"] = st.session_state.get("experiments started", 0) + 1
             title = f"Experiment with {', '.join(forecast.grid.recipes)}"
@@ -42,6 +43,10 @@ def new_experiment(workspace: Workspace) -> None:
 
 
 def _grid(labels: dict[str, int]) -> dict[str, Any]:
+    st.caption(
+        "Each recipe learns from a source's labels and a few of the destination's own (the shots), and is "
+        "tested on other posts of the destination."
+    )
     names, left, right = list(labels), *st.columns(2)
     sources = left.multiselect(
         "Sources",

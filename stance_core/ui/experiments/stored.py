@@ -5,7 +5,9 @@ import streamlit as st
 from stance_core.evaluation.results import Results
 from stance_core.ingest.spreadsheet import safe_csv
 from stance_core.ui.context import cached
-from stance_core.ui.jobs import start_job
+from stance_core.ui.downloads import download
+from stance_core.ui.failures import guarded
+from stance_core.ui.jobs import running, start_job
 from stance_core.wording import SYNTHETIC
 from stance_core.workspace import Workspace
 
@@ -14,6 +16,8 @@ def choose_results(workspace: Workspace) -> Results:
     """The newest experiment, unless others are chosen. With no run to show, says why and ends the page."""
     stored = cached(workspace.experiments).set_index("id").to_dict("index")
     if not stored:
+        if running(workspace, "experiment"):
+            st.info("The results will appear here. The experiment goes on if you use another page.")
         st.stop()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.multiselect(
@@ -26,13 +30,13 @@ def choose_results(workspace: Workspace) -> Results:
         )
         with st.popover("Delete", disabled=not chosen):
             st.write(f"Delete {', '.join(f'#{number}' for number in chosen)} and every run in it?")
-            st.button("Delete for good", on_click=_delete, args=[workspace, chosen])
-    running = any(job.verb == "experiment" and job.state == "running" for job in workspace.jobs.all())
+            st.button("Delete for good", on_click=guarded(_delete), args=[workspace, chosen])
+
     for number in chosen:
         if (about := stored[number])["runs"] < about["planned"]:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(f"Experiment #{number} has {about['runs']:,} of its {about['planned']:,} runs.")
-                if running:
+                if running(workspace, "experiment"):
                     st.button("Refresh", key=f"refresh {number}")
                 elif st.button("Continue", key=f"continue {number}"):
                     start_job(
@@ -49,10 +53,8 @@ def show_runs(workspace: Workspace, results: Results) -> None:
     st.caption("Every run, with its settings. `n` is its number of test posts.")
     runs = results.scores.round(4)
     st.dataframe(runs, hide_index=True, column_config={"seed": st.column_config.NumberColumn(format="%d")})
-    marked = runs.assign(note=SYNTHETIC) if cached(workspace.is_synthetic) else runs
-    st.download_button(
-        "CSV", lambda: safe_csv(marked), "runs.csv", on_click="ignore", icon=":material/download:"
-    )
+    marked = runs.assign(note=SYNTHETIC) if workspace.is_synthetic() else runs
+    download("CSV", "runs.csv", lambda: safe_csv(marked))
 
 
 def _delete(workspace: Workspace, chosen: list[int]) -> None:

@@ -10,14 +10,21 @@ from secrets import token_hex
 
 import streamlit as st
 
-from stance_core.errors import StanceError
-from stance_core.store.queue import Question
+from stance_core.opinion.sample import FEWEST_LABELS
+from stance_core.ui.failures import friendly_errors, in_words
 from stance_core.ui.label.guidelines import edit_guidelines
 from stance_core.ui.label.model import model_status
-from stance_core.ui.text import plain
-from stance_core.vocabulary import Target
+from stance_core.ui.links import go_to, next_step
+from stance_core.ui.text import marked
+from stance_core.vocabulary import Question, Target
 from stance_core.workspace import Workspace
 
+_ASKING = {"useful": "Most useful", "random": "Random only", "second": "Second opinion"}
+_ASKING_HELP = """
+- **Most useful**: posts that teach the model most, and one in four at random.
+- **Random only**: the quickest way to an interval on the timeline.
+- **Second opinion**: posts that other coders have labelled. You do not see their answers.
+"""
 KEYS = {"favor": "F", "against": "A", "none": "N"}
 
 # A key that is held down repeats, and would label each post the moment it appears.
@@ -37,7 +44,7 @@ class Desk:
     workspace: Workspace
     target: Target
     coder: str
-    second_opinion: bool
+    asking: str
     question: Question | None = None
     showing: str = field(default_factory=lambda: token_hex(8))
     note: str = ""
@@ -46,7 +53,7 @@ class Desk:
     def answer(self, stance: str) -> None:
         assert self.question
         self.workspace.answer(self.target.name, self.question, stance, self.coder)
-        self.question, self.note = None, f"Saved as {stance}."
+        self.question, self.note = None, f"Saved as {marked(stance)}."
 
     def skip(self) -> None:
         assert self.question
@@ -68,25 +75,30 @@ class Desk:
             self.showing, self.failure = token_hex(8), ""
             try:
                 action(*arguments)
-            except StanceError as error:
-                self.question, self.note, self.failure = None, "", f"Not saved. {error}"
+            except Exception as error:
+                self.question, self.note, self.failure = None, "", f"Not saved. {in_words(error)}"
 
-        kind = "primary" if arguments else "secondary"
-        name = f"{label} {self.showing}"
-        st.button(label, name, on_click=press, args=[self.showing], shortcut=key, type=kind)  # type: ignore[arg-type]
+        name = f"stance-{label.lower()} {self.showing}"
+        st.button(label, name, on_click=press, args=[self.showing], shortcut=key)
 
 
 def label_posts(workspace: Workspace, target: Target, coder: str) -> None:
     main, side = st.columns([2, 1], gap="medium")
-    with main.container(horizontal=True):
-        second_opinion = st.toggle(
-            "Second opinion",
-            help="Label posts that other coders have labelled, without seeing their answers.",
+    with main.container(horizontal=True, vertical_alignment="bottom"):
+        asking = st.segmented_control(
+            "Posts to ask",
+            list(_ASKING),
+            default="useful",
+            required=True,
+            format_func=_ASKING.__getitem__,
+            help=_ASKING_HELP,
+            key="ask",
+            bind="query-params",
         )
         show_guess = st.toggle("Show the model's guess", help="Seeing it sways you, and flatters the model.")
         st.html(_IGNORE_HELD_KEYS, unsafe_allow_javascript=True, width="content")
-    key = f"desk {(workspace.path, target.id, coder, second_opinion)}"
-    desk = st.session_state.setdefault(key, Desk(workspace, target, coder, second_opinion))
+    key = f"desk {(workspace.path, target.id, coder, asking)}"
+    desk = st.session_state.setdefault(key, Desk(workspace, target, coder, asking))
     desk.target = target
     with main:
         _show_desk(desk, show_guess)
@@ -95,18 +107,24 @@ def label_posts(workspace: Workspace, target: Target, coder: str) -> None:
 
 
 @st.fragment
+@friendly_errors()
 def _show_desk(desk: Desk, show_guess: bool) -> None:
     workspace, target = desk.workspace, desk.target
     if not desk.question:
-        desk.question = workspace.next_question(target.name, desk.coder, desk.second_opinion)
+        desk.question = workspace.next_question(
+            target.name,
+            desk.coder,
+            second_opinion=desk.asking == "second",
+            only_random=desk.asking == "random",
+        )
     # Of fixed height, so that the buttons stay under the pointer.
     with st.container(border=True, height=250, key="post"):
         if desk.question:
             _show_post(desk.question, show_guess)
-        elif desk.second_opinion:
+        elif desk.asking == "second":
             st.info("No post is left that another coder has labelled and you have not.")
         else:
-            st.info("No post is left to label. Import more on the Data page, or train on the Models page.")
+            next_step("No post is left to label. Train a model on the labels, or import more.", "models")
     with st.container(horizontal=True):
         if desk.question:
             for stance in target.classes:
@@ -123,9 +141,20 @@ def _show_desk(desk: Desk, show_guess: bool) -> None:
         )
         model_status(workspace, target)
         if desk.failure:
-            st.error(plain(desk.failure))
+            st.error(desk.failure)
     if tally["skipped"]:
         desk.button(f"Bring back {tally['skipped']:,} skipped", None, desk.restore_skipped)
+    _show_way_to_interval(tally, desk.asking)
+
+
+def _show_way_to_interval(tally: dict[str, int], asking: str) -> None:
+    """Imported labels may already give an interval, so with many of them this waits to be asked."""
+    imported = tally["labelled"] - tally["audit"] - tally["queue"]
+    if tally["audit"] >= FEWEST_LABELS:
+        go_to("timeline", "Enough random labels for an interval: read the timeline")
+    elif asking == "random" or imported < FEWEST_LABELS:
+        needed = f"{tally['audit']} of the {FEWEST_LABELS} random labels that give the timeline an interval"
+        st.progress(tally["audit"] / FEWEST_LABELS, needed)
 
 
 def _show_post(question: Question, show_guess: bool) -> None:
@@ -133,7 +162,7 @@ def _show_post(question: Question, show_guess: bool) -> None:
     facts = [f"{question.created_at:%d %b %Y} (UTC)"] if question.created_at else []
     if show_guess:
         facts.append(
-            f"The model's guess: {question.guess} ({question.certainty:.0%})"
+            f"The model's guess: {marked(question.guess)} ({question.certainty:.0%})"
             if question.guess
             else "The model has no guess yet."
         )

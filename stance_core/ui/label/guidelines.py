@@ -4,6 +4,7 @@ import streamlit as st
 
 from stance_core.api.labels import DEFAULT_CODER
 from stance_core.ui.context import recall, remember
+from stance_core.ui.failures import guarded
 from stance_core.ui.text import plain
 from stance_core.vocabulary import Target
 from stance_core.workspace import Workspace
@@ -41,6 +42,6 @@ def edit_guidelines(workspace: Workspace, target: Target) -> None:
         target.guidelines or _SIDES + (_SKIP if target.two_classes else _NONE),
         height=330,
         key=key,
-        on_change=save,
+        on_change=guarded(save),
     )
     st.caption("Shared by all coders, and saved when you leave the box.")

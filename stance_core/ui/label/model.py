@@ -5,15 +5,13 @@ from typing import Any
 import streamlit as st
 
 from stance_core.charts.learning_curve import learning_curve_chart
+from stance_core.evaluation.advice import on_more_labels
 from stance_core.models.queue import BATCH
-from stance_core.ui.context import next_step
+from stance_core.ui.failures import friendly_errors
+from stance_core.ui.links import next_step
 from stance_core.ui.text import plain
 from stance_core.vocabulary import Target
 from stance_core.workspace import Workspace
-
-# A gain in macro-F1 from doubling the labels that is not worth the work.
-_SMALL_GAIN = 0.02
-_NARROW = 0.1  # a wider interval shows noise, not a plateau
 
 
 def model_status(workspace: Workspace, target: Target) -> bool:
@@ -38,6 +36,7 @@ def follow_refit(workspace: Workspace, target: Target) -> None:
     running = workspace.keep_queue_fresh(target.name)["running"]
 
     @st.fragment(run_every=1 if running else None)
+    @friendly_errors()
     def follow() -> None:
         if model_status(workspace, target) != running:
             st.rerun()
@@ -51,20 +50,17 @@ def show_progress(workspace: Workspace, target: Target) -> None:
         show_curve(curve)
         next_step("The timeline takes in new labels once you train and score the target's model.", "models")
     else:
-        st.info(f"The curve appears once the model has refitted with {BATCH} random or imported labels.")
+        st.info(
+            f"This will show whether more labels help. It needs {BATCH} random or imported ones: "
+            "label some in the Posts tab."
+        )
 
 
 def show_curve(curve: dict[str, Any]) -> None:
     gain = curve["gain"]
-    if gain["low"] > 0:
-        verdict = "More labels should help."
-    elif gain["high"] < _SMALL_GAIN and gain["high"] - gain["low"] < _NARROW:
-        verdict = "The curve has flattened: more labels would add little to the model."
-    else:
-        verdict = "It is too early to tell whether more labels would help."
     st.write(
-        f"**{verdict}** The last doubling of the labels changed macro-F1 by {gain['macro_f1']:+.2f} "
-        f"(90% interval {gain['low']:+.2f} to {gain['high']:+.2f})."
+        f"**{on_more_labels(gain)}** The last doubling of the labels changed macro-F1 by "
+        f"{gain['macro_f1']:+.2f} (90% interval {gain['low']:+.2f} to {gain['high']:+.2f})."
     )
     st.plotly_chart(learning_curve_chart(curve["points"]))
     st.caption(

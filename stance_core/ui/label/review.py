@@ -7,8 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from stance_core.ui.context import cached
+from stance_core.ui.failures import guarded
 from stance_core.ui.label.model import follow_refit
-from stance_core.ui.text import plain
+from stance_core.ui.tables import show_table
+from stance_core.ui.text import marked, plain
 from stance_core.vocabulary import Target
 from stance_core.workspace import Workspace
 
@@ -17,21 +19,22 @@ _AT_A_TIME = 10
 
 def show_coders(workspace: Workspace, target: Target, coder: str) -> None:
     if not (coders := cached(workspace.coders, target.name)).empty:
-        st.dataframe(coders, hide_index=True)
+        counts = {stance: (marked(stance), "{:,}") for stance in target.classes}
+        show_table(coders, coder=("Coder", plain), texts=("Texts", "{:,}"), **counts)
     if (pairs := cached(workspace.agreement, target.name)).empty:
         st.info(
             "No post has labels from two coders. To measure agreement, have a second person enter their name "
-            "in the sidebar and switch on Second opinion, or import their labels on the Data page."
+            "in the sidebar and choose Second opinion, or import their labels on the Data page."
         )
     else:
-        columns: dict[str, Any] = {
-            "first": "coder",
-            "second": "and coder",
-            "overlap": "texts in common",
-            "agreement": st.column_config.NumberColumn("agreeing", format="percent"),
-            "kappa": st.column_config.NumberColumn("Cohen's kappa", format="%.2f"),
-        }
-        st.dataframe(pairs, hide_index=True, column_config=columns)
+        show_table(
+            pairs,
+            first=("Coder", plain),
+            second=("And coder", plain),
+            overlap=("Texts in common", "{:,}"),
+            agreement=("Agreeing", "{:.0%}"),
+            kappa=("Cohen's kappa", "{:.2f}"),
+        )
     disputed = cached(workspace.disagreements, target.name)
     if len(pairs) or len(disputed):
         st.subheader(f"Open disagreements: {len(disputed):,}", anchor=False)
@@ -42,17 +45,22 @@ def show_coders(workspace: Workspace, target: Target, coder: str) -> None:
 def show_suspects(workspace: Workspace, target: Target, coder: str) -> None:
     follow_refit(workspace, target)
     suspects = cached(workspace.suspect_labels, target.name)
-    st.subheader(f"Doubtful labels: {len(suspects):,}", anchor=False)
-    st.caption(
-        "A model that did not see these labels is sure of another stance. It is often wrong itself. "
-        "Confirm or correct each by the guidelines: siding with the model flatters its score."
-    )
+    if suspects.empty:
+        st.info("No label is in doubt. Any that the model firmly disputes will come up here.")
+    else:
+        st.subheader(f"Doubtful labels: {len(suspects):,}", anchor=False)
+        st.caption(
+            "A model that did not see these labels is sure of another stance. It is often wrong itself. "
+            "Confirm or correct each by the guidelines: siding with the model flatters its score."
+        )
     _ask_for_rulings(
         workspace,
         target,
         coder,
         suspects,
-        lambda post: f"Labelled **{post.stance}**. The model says {post.predicted} ({post.certainty:.0%}).",
+        lambda post: (
+            f"Labelled {marked(post.stance)}. The model: {marked(post.predicted)}, {post.certainty:.0%}."
+        ),
     )
 
 
@@ -69,7 +77,8 @@ def _ask_for_rulings(
         if ruled:
             workspace.unsettle(target.name, ruled.pop())
 
-    st.button("Undo the last ruling", on_click=undo, disabled=not ruled)
+    if ruled or len(posts):
+        st.button("Undo the last ruling", on_click=guarded(undo), disabled=not ruled)
     for post in posts.head(_AT_A_TIME).itertuples():
         with st.container(border=True):
             st.text(post.text)
@@ -77,7 +86,10 @@ def _ask_for_rulings(
                 st.caption(describe(post))
                 for stance in target.classes:
                     st.button(
-                        stance.title(), f"rule {stance} {post.id}", on_click=rule, args=[post.id, stance]
+                        stance.title(),
+                        f"stance-{stance} {post.id}",
+                        on_click=guarded(rule),
+                        args=[post.id, stance],
                     )
     if len(posts) > _AT_A_TIME:
         st.caption(f"{len(posts) - _AT_A_TIME:,} more follow as you rule on these.")

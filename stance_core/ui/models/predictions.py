@@ -5,19 +5,29 @@ import streamlit as st
 
 from stance_core.api.predictions import ORDERS
 from stance_core.ui.context import cached
-from stance_core.ui.data.common import download
-from stance_core.ui.frame import friendly_errors
-from stance_core.vocabulary import PROBABILITIES, Target
+from stance_core.ui.downloads import download_file
+from stance_core.ui.failures import friendly_errors
+from stance_core.ui.tables import DATE, LABEL, PREDICTED, Column, show_posts, show_table
+from stance_core.ui.text import marked
+from stance_core.vocabulary import Target
 from stance_core.wording import POSTS_IDENTIFY
 from stance_core.workspace import Workspace
 
 SHOWN = 200
-_LEANING = "A channel leans from -1 (against) to +1 (favor). An empty cell means that it abstained."
+_COLUMNS: dict[str, Column] = {
+    "predicted": PREDICTED,
+    "chances": ("Chances", str),
+    "leanings": ("Channels", str),
+}
+_LEANING = "A channel leans from -1 (against) to +1 (favor). One that abstains is not listed."
 
 
 def browse_predictions(workspace: Workspace, target: Target) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        stances = st.pills("Predicted", target.classes, selection_mode="multi") or target.classes
+        stances = (
+            st.pills("Predicted", target.classes, selection_mode="multi", format_func=marked)
+            or target.classes
+        )
         containing = st.text_input("Text contains, or author is")
         order = st.selectbox("Order", list(ORDERS), width=160)
         disagreeing = st.checkbox("Differs from its label")
@@ -25,10 +35,13 @@ def browse_predictions(workspace: Workspace, target: Target) -> None:
     if rows.empty:
         st.info("No scored post matches.")
         return
-    _table(rows.drop(columns="id").rename(columns={"stance": "label"}), target)
+    notes = {"author": "{}", "created_at": DATE}
+    show_posts(_described(rows, target), f"predictions {target.id}", notes, stance=LABEL, **_COLUMNS)
     st.caption(f"The first {len(rows):,} that match. {_LEANING}")
     with st.container(horizontal=True, vertical_alignment="center"):
-        download(workspace, "Download all", "posts.csv", lambda out: workspace.export_posts(out, target.name))
+        download_file(
+            workspace, "Download all", "posts.csv", lambda out: workspace.export_posts(out, target.name)
+        )
         st.caption(POSTS_IDENTIFY)
 
 
@@ -40,24 +53,21 @@ def try_a_post(workspace: Workspace, target: Target) -> None:
     if asked and text.strip():
         with friendly_errors(), st.spinner("Reading"):
             row = workspace.try_post(target.name, text, author.strip() or None)
-            st.write(f"Predicted: **{row['predicted'][0]}**")
-            _table(row.drop(columns="predicted"), target)
+            show_table(_described(row, target), **_COLUMNS)
             st.caption(_LEANING)
 
 
-def _table(rows: pd.DataFrame, target: Target) -> None:
-    shares = [f"p_{stance}" for stance in target.classes]
-    leanings = [column for column in rows if column.endswith(" leans")]
-    first = [column for column in ("text", "predicted", "label", *shares, *leanings) if column in rows]
-    st.dataframe(
-        rows,
-        hide_index=True,
-        column_order=[*first, *rows.columns.difference([*first, *PROBABILITIES])],
-        column_config={
-            "text": st.column_config.TextColumn(width="large"),
-            **{name: st.column_config.NumberColumn(name[2:], format="%.2f") for name in shares},
-            **{name: st.column_config.NumberColumn(format="%+.2f") for name in leanings},
-        },
-        row_height=84,
-        placeholder="",
-    )
+def _described(rows: pd.DataFrame, target: Target) -> pd.DataFrame:
+    """With the probabilities, and the channels' leanings, each as one cell of short lines."""
+
+    def lines(columns: dict[str, str], form: str) -> list[str]:
+        return [
+            "  \n".join(
+                f"{columns[name]}\u00a0{value:{form}}" for name, value in row.items() if pd.notna(value)
+            )
+            for row in rows[list(columns)].to_dict("records")
+        ]
+
+    channels = {name: name.removesuffix(" leans") for name in rows if name.endswith(" leans")}
+    chances = {f"p_{stance}": stance for stance in target.classes}
+    return rows.assign(chances=lines(chances, ".0%"), leanings=lines(channels, "+.2f"))

@@ -6,8 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from stance_core.charts.confusion import confusion_chart
-from stance_core.ui.context import next_step
-from stance_core.ui.text import plain
+from stance_core.evaluation.advice import on_quality
+from stance_core.ui.links import next_step
+from stance_core.ui.tables import show_table
+from stance_core.ui.text import marked, plain
 from stance_core.wording import counted
 
 
@@ -25,7 +27,9 @@ def show_quality(card: dict[str, Any]) -> None:
     if distilled := card["order"].get("distilled"):
         st.caption(f"Distilled, with {counted(distilled['automatic_labels'], 'automatic label')} besides.")
     if not (quality := card["quality"]):
-        if card["cross_validates"]:
+        if card["new_labels"]:
+            st.info("Its quality is unknown. Train again to measure it on the new labels.")
+        elif card["cross_validates"]:
             next_step("Its quality is unknown until there are 10 imported or randomly drawn labels.", "label")
         else:
             next_step(
@@ -41,16 +45,32 @@ def show_quality(card: dict[str, Any]) -> None:
             )
             st.metric("90% interval", f"{quality['macro_f1_low']:.2f}–{quality['macro_f1_high']:.2f}")
             st.metric("Accuracy", f"{quality['accuracy']:.0%}")
+        st.write(on_quality(quality))
         st.caption(
             f"Cross-validated on {quality['n']:,} labels: each post is judged by a model that saw neither "
             "its author nor its text. Posts picked for being hard are left out."
         )
-        st.dataframe(pd.DataFrame.from_dict(quality["per_class"], orient="index").round(2))
-    matrix.plotly_chart(confusion_chart(quality["confusion"], quality["classes"]))
+        show_table(
+            pd.DataFrame.from_dict(quality["per_class"], orient="index").reset_index(names="stance"),
+            stance=("Stance", marked),
+            precision=("Precision", "{:.2f}"),
+            recall=("Recall", "{:.2f}"),
+            f1=("F1", "{:.2f}"),
+            n=("Labels", "{:,}"),
+        )
+    matrix.plotly_chart(
+        confusion_chart(quality["confusion"], quality["classes"]), config={"displayModeBar": False}
+    )
 
     st.subheader("What each channel adds", anchor=False)
     channels = pd.DataFrame.from_dict(quality["channels"], orient="index").assign(
         weight=pd.Series(card["channels"])
     )
-    st.dataframe(channels.rename(columns={"macro_f1": "macro-F1 alone", "n": "labels it covers"}).round(2))
+    show_table(
+        channels.reset_index(names="channel"),
+        channel=("Channel", "{}"),
+        weight=("Weight", "{:.2f}"),
+        macro_f1=("Macro-F1 alone", "{:.2f}"),
+        n=("Labels it covers", "{:,}"),
+    )
     st.caption("A channel that does not improve the held-out predictions gets no weight.")

@@ -4,9 +4,11 @@ from typing import Any
 
 import streamlit as st
 
+from stance_core.api.models import options_of
 from stance_core.models.recipes import RECIPES, get_recipe
 from stance_core.ui.context import cached
-from stance_core.ui.jobs import is_scoring, start_job
+from stance_core.ui.jobs import running, start_job
+from stance_core.ui.links import go_to
 from stance_core.ui.settings import changed_settings
 from stance_core.ui.text import plain
 from stance_core.vocabulary import Target
@@ -14,61 +16,100 @@ from stance_core.wording import counted, duration
 from stance_core.workspace import Workspace
 
 # Up to this many posts, scoring follows training unasked. Beyond, the user sees first what it will take.
-LARGE_RUN = 20_000
+_LARGE_RUN = 20_000
+
+
+def is_large(workspace: Workspace, target: Target) -> bool:
+    return cached(workspace.counts, target.name)["posts"] > _LARGE_RUN
+
+
+def lenders(workspace: Workspace, target: Target) -> list[str]:
+    """The other targets that have labels."""
+    return [name for name in cached(workspace.labelled_targets) if name != target.name]
+
+
+def job_button(
+    workspace: Workspace, target: Target, label: str, title: str, verb: str, **options: Any
+) -> None:
+    """One job at a time for a target: a second would replace the model under the first."""
+    if st.button(label, type="primary", disabled=bool(running(workspace, target=target.name))):
+        start_job(workspace, title, verb, target=target.name, **options)
+
+
+def train_button(workspace: Workspace, target: Target, label: str, recipe: str, **options: Any) -> None:
+    title = f"Training {recipe} and scoring {target.name}"
+    job_button(workspace, target, label, title, "train_and_predict", recipe=recipe, **options)
+
+
+def score_button(workspace: Workspace, target: Target, label: str) -> None:
+    job_button(workspace, target, label, f"Scoring {target.name}", "predict")
 
 
 def training_form(workspace: Workspace, target: Target, card: dict[str, Any] | None) -> None:
     counts = cached(workspace.counts, target.name)
-    st.write(
-        f"**{plain(target.name)}** has {counts['posts']:,} posts, {counts['labelled']:,} of them labelled."
-    )
-    left, right = st.columns(2)
-    names, current = list(RECIPES), card["recipe"] if card else "auto"
-    recipe = left.selectbox("Recipe", names, names.index(current), key=f"recipe {target.id}")
-    left.caption(RECIPES[recipe][1])
-    others = [other.name for other in workspace.targets() if other.id != target.id]
-    lenders = [name for name in others if cached(workspace.counts, name)["labelled"]]
-    borrowed = [name for name in lenders if card and name in card["sources"]]
-    sources = right.multiselect("Borrow labels from", lenders, borrowed, placeholder="No other target")
-    right.caption("The model learns from your own labels how far, and in which direction, these carry over.")
-
-    options = {"target": target.name, "recipe": recipe, "sources": sources, **_advanced(recipe)}
-    if counts["posts"] > LARGE_RUN:
+    posts = counted(counts["posts"], "post")
+    st.write(f"**{plain(target.name)}** has {posts}, {counts['labelled']:,} of them labelled.")
+    options = _ask_options(workspace, target, options_of(card) if card else {})
+    if large := is_large(workspace, target):
         times = workspace.scoring_times(counts["posts"])
         estimates = ", ".join(f"`{name}` {duration(seconds)}" for name, seconds in times.items())
         st.info(
             f"Scoring all these posts without a GPU takes roughly: {estimates}. Train first: you will see "
             "the model's quality, and how well `fast` agrees with `auto`, before you start it."
         )
-        if st.button("Train", type="primary"):
-            start_job(workspace, f"Training {recipe} for {target.name}", "train", **options)
-    elif st.button("Train and score", type="primary"):
-        start_job(workspace, f"Training {recipe} and scoring {target.name}", "train_and_predict", **options)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if large:
+            title = f"Training {options['recipe']} for {target.name}"
+            job_button(workspace, target, "Train", title, "train", **options)
+        else:
+            train_button(workspace, target, "Train and score", **options)
+        _show_state(workspace, target, card, unscored=counts["posts"] - counts["scored"])
 
 
-def _advanced(recipe: str) -> dict[str, Any]:
+def _ask_options(workspace: Workspace, target: Target, current: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of `train`. What the user leaves alone stays as in the `current` model."""
+    left, right = st.columns(2)
+    names = list(RECIPES)
+    recipe = left.selectbox(
+        "Recipe", names, names.index(current.get("recipe", "auto")), key=f"recipe {target.id}"
+    )
+    left.caption(RECIPES[recipe][1])
+    others = lenders(workspace, target)
+    borrowed = [name for name in others if name in current.get("sources", ())]
+    sources = right.multiselect(
+        "Borrow labels from", others, borrowed, placeholder="No other target", key=f"sources {target.id}"
+    )
+    right.caption("The model learns from your own labels how far, and in which direction, these carry over.")
+    options = dict(current) if current.get("recipe") == recipe else {}
+    options |= {"recipe": recipe, "sources": sources}
     # Behind a switch, since a recipe's libraries can take seconds to load.
-    if not st.toggle("Choose channels and settings"):
-        return {}
-    with st.container(border=True, horizontal=True):
-        channels = st.multiselect(
-            "channels", get_recipe(recipe).channels, placeholder="All with data", width=340
-        )
-        settings = changed_settings(recipe)
-        seed = st.number_input("seed", min_value=0, max_value=2**31 - 1, width=150)
-    return {"channels": channels, "settings": settings, "seed": seed}
+    if st.toggle("Choose channels and settings"):
+        with st.container(border=True, horizontal=True):
+            known = dict.fromkeys([*get_recipe(recipe).channels, *options.get("channels", ())])
+            options["channels"] = st.multiselect(
+                "channels", list(known), options.get("channels"), placeholder="All with data", width=340
+            )
+            options["settings"] = changed_settings(recipe, options.get("settings"))
+            options["seed"] = st.number_input("seed", 0, 2**32 - 1, options.get("seed", 0), width=150)
+    return options
+
+
+def _show_state(workspace: Workspace, target: Target, card: dict[str, Any] | None, unscored: int) -> None:
+    if running(workspace, target=target.name):
+        st.caption("The job above goes on if you use another page, or close this one.")
+    elif card and card["new_labels"]:
+        st.markdown(f"The model has not learned from {counted(card['new_labels'], 'new label')}.")
+    elif card and card["stale"]:
+        st.markdown("Labels, edges or the target's wording have changed. Train again to use them.")
+    elif card and not unscored:
+        go_to("timeline", "Every post is scored. Next: read the timeline")
 
 
 def scoring_panel(workspace: Workspace, target: Target, card: dict[str, Any]) -> None:
-    if card["stale"]:
-        st.info("Labels, edges or the target's wording have changed since training. Train again to use them.")
     for remark in card["remarks"]:
         st.caption(remark)
     counts = cached(workspace.counts, target.name)
-    if (left := counts["posts"] - counts["scored"]) and not is_scoring(workspace, target.name):
-        with st.container(border=True):
-            st.write(
-                f"{left:,} posts are not scored. They go in random order, so the timeline is usable early."
-            )
-            if st.button(f"Score {counted(left, 'post')}", type="primary"):
-                start_job(workspace, f"Scoring {target.name}", "predict", target=target.name)
+    if (left := counts["posts"] - counts["scored"]) and not running(workspace, target=target.name):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            score_button(workspace, target, f"Score {counted(left, 'post')}")
+            st.markdown("They go in random order, so the timeline is usable early.")

@@ -6,7 +6,8 @@ import streamlit as st
 
 from stance_core.charts.stance_mix import stance_mix_chart
 from stance_core.network.names import POOLED
-from stance_core.ui.context import cached, recall
+from stance_core.ui.context import cached
+from stance_core.ui.links import go_to, next_step
 from stance_core.ui.text import plain
 from stance_core.vocabulary import STANCES
 from stance_core.wording import counted
@@ -23,14 +24,17 @@ def show_communities(workspace: Workspace, target: str | None) -> None:
     if profiles[list(STANCES)].any(axis=None):
         st.subheader(f"Authors' stance on {plain(target)}", anchor=False)
         st.plotly_chart(stance_mix_chart(profiles.set_index("community")))
+    else:
+        next_step("Once posts are labelled or scored, this shows which view each community holds.", "models")
+    dated = target is not None and cached(workspace.has_dates, target)
     for start in range(0, len(profiles), 2):
         pair = profiles.iloc[start : start + 2].itertuples()
         for column, profile in zip(st.columns(2), pair, strict=False):
             with column.container(border=True, height="stretch"):
-                _card(profile, target)
+                _card(profile, target, dated)
 
 
-def _card(profile: Any, target: str | None) -> None:
+def _card(profile: Any, target: str | None, dated: bool) -> None:
     known = profile.authors - profile.unknown
     st.markdown(
         f"**{profile.community}** &ensp; {counted(profile.authors, 'author')}"
@@ -43,11 +47,5 @@ def _card(profile: Any, target: str | None) -> None:
             st.markdown(f":gray[{title}:] {plain(', '.join(items))}")
     if profile.possible_words and not profile.words:
         st.caption(f"Words more common here, perhaps by chance: {plain(', '.join(profile.possible_words))}")
-    if target:
-        address = {"community": profile.community, "target": target, "workspace": recall("workspace")}
-        st.page_link(
-            "pages/timeline.py",
-            label=f"Timeline of {profile.community}",
-            icon=":material/show_chart:",
-            query_params={key: value for key, value in address.items() if value},
-        )
+    if dated:
+        go_to("timeline", f"Timeline of {profile.community}", community=profile.community)

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from stance_core.network.names import ALL_RELATIONS
-from stance_core.store.scratch import scratch
 from stance_core.ui.context import cached
+from stance_core.ui.downloads import download_file
 from stance_core.ui.network.drawings import choose_relation
 from stance_core.wording import EDGES_IDENTIFY
 from stance_core.workspace import Workspace
@@ -26,17 +26,7 @@ def export_graph(workspace: Workspace) -> None:
     st.caption("The file will say which stance each named account takes." if real else EDGES_IDENTIFY)
     with st.container(horizontal=True):
         for form in ("GEXF", "GraphML"):
-            _download(workspace, form, relation, real)
-
-
-def _download(workspace: Workspace, form: str, relation: str, real: bool) -> None:
-    name = f"network-{relation}.{form.lower()}"
-
-    def contents() -> bytes:
-        with scratch(workspace.path) as folder:
-            workspace.export_graph(folder / name, relation, real)
-            return (folder / name).read_bytes()
-
-    st.download_button(
-        f"Download {form}", contents, name, "application/xml", on_click="ignore", icon=":material/download:"
-    )
+            name = f"network-{relation}.{form.lower()}"
+            download_file(
+                workspace, f"Download {form}", name, lambda out: workspace.export_graph(out, relation, real)
+            )

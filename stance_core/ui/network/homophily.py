@@ -3,7 +3,9 @@
 import streamlit as st
 
 from stance_core.charts.homophily import homophily_chart
-from stance_core.ui.context import cached, next_step
+from stance_core.ui.context import cached
+from stance_core.ui.links import next_step
+from stance_core.ui.tables import show_table
 from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
 
@@ -21,20 +23,16 @@ def show_homophily(workspace: Workspace, target: str | None) -> None:
         return
     st.subheader(f"Do tied authors agree on {plain(target)}?", anchor=False)
     st.plotly_chart(homophily_chart(rows))
-    number = st.column_config.NumberColumn
-    st.dataframe(
-        rows.drop(columns=["shuffled_low", "shuffled_high"]).assign(
-            agree=100 * rows["agree"], shuffled=100 * rows["shuffled"]
-        ),
-        hide_index=True,
-        height="content",
-        column_config={
-            "ties": number(format="localized"),
-            "agree": number(format="%.0f%%"),
-            "shuffled": number(format="%.0f%%"),
-            "strength": number(format="%+.2f"),
-            "p": number(format="%.3f"),
-        },
+    show_table(
+        rows.assign(beyond_chance=rows["agree"] > rows["shuffled_high"]),
+        relation=("Relation", "{}"),
+        kind=("Kind", "{}"),
+        ties=("Ties", "{:,}"),
+        agree=("Agree", "{:.0%}"),
+        shuffled=("Shuffled", "{:.0%}"),
+        strength=("Strength", "{:+.2f}"),
+        p=("p", "{:.3f}"),
+        beyond_chance=("Finding", lambda beyond: "**more than chance**" if beyond else "could be chance"),
     )
     st.caption(
         "Strength is 0 when ties ignore stance and 1 when they join only those who agree; p is the chance "

@@ -7,7 +7,8 @@ from stance_core.charts.stance_mix import stance_mix_chart
 from stance_core.errors import InputError
 from stance_core.network.names import UNKNOWN
 from stance_core.ui.context import cached
-from stance_core.ui.text import plain
+from stance_core.ui.tables import DATE, LABEL, PREDICTED, show_posts
+from stance_core.ui.text import marked, plain
 from stance_core.vocabulary import STANCES
 from stance_core.workspace import Workspace
 
@@ -25,16 +26,13 @@ def look_up_account(workspace: Workspace, target: str | None) -> None:
         st.info(plain(error))
         return
     st.subheader(plain(account.name), anchor=False)
-    facts = [
-        account.community,
-        *(f"{name}: {said}" for name, said in account.stances.items() if said != UNKNOWN),
-    ]
-    st.write(plain(" · ".join(facts)))
+    stances = [f"{plain(name)}: {marked(said)}" for name, said in account.stances.items() if said != UNKNOWN]
+    st.write(" · ".join([account.community, *stances]))
     _show_ties(account.ties, target)
     if not account.posts.empty:
         st.markdown("**Latest posts**")
-        wide_text = {"text": st.column_config.TextColumn(width="large")}
-        st.dataframe(account.posts, hide_index=True, column_config=wide_text, row_height=84, placeholder="")
+        notes = {"created_at": DATE, "target": "about {}"}
+        show_posts(account.posts, f"posts by {account.account}", notes, label=LABEL, predicted=PREDICTED)
 
 
 def _show_ties(ties: pd.DataFrame, target: str | None) -> None:

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from stance_core.ui.context import cached, next_step
+from stance_core.ui.context import cached
 from stance_core.ui.jobs import start_job
+from stance_core.ui.links import next_step
 from stance_core.workspace import Workspace
 
 VERB = "prepare_network"

@@ -1,59 +1,80 @@
 """What the timeline rests on, and the next step when something is missing."""
 
+from typing import TYPE_CHECKING
+
 import streamlit as st
 
+from stance_core.api.models import options_of
 from stance_core.opinion.options import BY_FILE
 from stance_core.opinion.sample import ELSEWHERE, UNLIKE
-from stance_core.ui.context import cached, next_step
-from stance_core.ui.jobs import start_job
-from stance_core.ui.models.training import LARGE_RUN
+from stance_core.ui.context import cached
+from stance_core.ui.jobs import running
+from stance_core.ui.links import go_to, next_step
+from stance_core.ui.models.training import is_large, score_button, train_button
 from stance_core.ui.text import plain
 from stance_core.ui.timeline.controls import View
 from stance_core.vocabulary import Target
+from stance_core.wording import counted
 from stance_core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from stance_core.opinion.basis import Basis
 
 
 def require_stances(workspace: Workspace, target: Target) -> None:
     """Offer to score what is not scored, and end the page if there is nothing to draw yet."""
     basis, name = cached(workspace.timeline_basis, target.name), plain(target.name)
+    if basis.undated and not basis.posts:
+        next_step(f"No post of {name} has a date, so there is no timeline. Import posts with dates.", "data")
+        go_to("models", "Or go on without: models, experiments and the network need no dates")
+        st.stop()
     if not basis.posts:
-        lack = (
-            f"None of the {basis.undated:,} posts of {name} has a date"
-            if basis.undated
-            else f"{name} has no posts"
-        )
-        next_step(f"{lack}. Import posts with a date column.", "data")
+        next_step(f"{name} has no posts. Import some, or widen its keywords.", "data", tab="Targets")
         st.stop()
     if basis.unscored:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if basis.unscored == basis.posts:
-                st.info(f"No post of {name} is scored yet. A model needs no labels to start.")
-            else:
-                st.warning(f"Partial: {basis.unscored:,} of {basis.posts:,} posts are not scored yet.")
-            _offer_scoring(workspace, target, basis.unscored)
+        _offer_scoring(workspace, target, basis)
     if basis.unscored == basis.posts:
         st.stop()
 
 
-def _offer_scoring(workspace: Workspace, target: Target, unscored: int) -> None:
-    if any(job.state == "running" for job in workspace.jobs.all() if job.title):
-        st.button("Refresh", help="Posts are scored in random order, so the timeline is usable early.")
-    elif cached(workspace.model_card, target.name):
-        if st.button("Score them", type="primary"):
-            start_job(workspace, f"Scoring {target.name}", "predict", target=target.name)
-    elif unscored > LARGE_RUN:
-        st.page_link("pages/models.py", label="Choose a model", icon=":material/arrow_forward:")
-    elif st.button("Train and score", type="primary", help="With `auto`. The Models page has other recipes."):
-        start_job(
-            workspace, f"Training auto and scoring {target.name}", "train_and_predict", target=target.name
-        )
+def _offer_scoring(workspace: Workspace, target: Target, basis: "Basis") -> None:
+    busy = running(workspace, target=target.name) or running(workspace, "load_demo")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if basis.unscored < basis.posts:
+            st.warning(basis.partial)
+        elif busy:
+            st.info("The timeline appears here as soon as the first posts are scored.")
+        else:
+            st.info(
+                f"No post of {plain(target.name)} is scored yet. A first reading needs no labels. "
+                "The first time, it downloads a language model of 400 MB."
+            )
+        if busy:
+            st.button("Refresh", help="Posts are scored in random order, so the timeline is usable early.")
+        elif cached(workspace.model_card, target.name):
+            score_button(workspace, target, "Score them")
+        elif is_large(workspace, target):
+            go_to("models", "Choose a model")
+        else:
+            train_button(workspace, target, "Train and score", "auto")
+
+
+def offer_training(workspace: Workspace, target: Target) -> None:
+    card = cached(workspace.model_card, target.name)
+    if card and card["new_labels"] and not running(workspace, target=target.name):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(f"The model has not learned from {counted(card['new_labels'], 'new label')}.")
+            if card["recipe"] in ("auto", "lexical") and not is_large(workspace, target):
+                train_button(workspace, target, "Train again", **options_of(card))
+            else:
+                go_to("models", "Train again")
 
 
 def show_basis(workspace: Workspace, view: View) -> None:
     bases = {name: cached(workspace.timeline_basis, name, **view.options) for name in view.targets}
     for number, (name, basis) in enumerate(bases.items()):
         # The page's top has already said how much of the first target is scored.
-        cautions = [caution for caution in basis.cautions if number or not caution.startswith("Partial")]
+        cautions = [caution for caution in basis.cautions if number or caution != basis.partial]
         hint = f" Click a {view.options['period']} to read its posts." * (name == view.targets[-1])
         st.caption(
             f"**{plain(name)}.** " * (len(bases) > 1) + plain(" ".join([basis.summary, *cautions])) + hint
@@ -66,6 +87,4 @@ def show_basis(workspace: Workspace, view: View) -> None:
             "**Posts from** in the sidebar, or split by file."
         )
     if any(basis.labels_needed for basis in bases.values()):
-        st.page_link(
-            "pages/label.py", label="Label posts to get an interval", icon=":material/arrow_forward:"
-        )
+        go_to("label", "Label random posts to get an interval", ask="Random only")

@@ -5,9 +5,9 @@ import datetime as dt
 import streamlit as st
 
 from stance_core.ui.context import cached
-from stance_core.ui.frame import friendly_errors
+from stance_core.ui.failures import friendly_errors
 from stance_core.ui.timeline.controls import View
-from stance_core.ui.timeline.posts import show_posts
+from stance_core.ui.timeline.posts import show_day
 from stance_core.workspace import Workspace
 
 KEY = "timeline-chart"
@@ -30,6 +30,6 @@ def show_chart(workspace: Workspace, view: View) -> None:
         )
         def dialog() -> None:
             with friendly_errors():
-                show_posts(workspace, view, date, key="clicked")
+                show_day(workspace, view, date, key="clicked")
 
         dialog()

@@ -8,6 +8,7 @@ import streamlit as st
 from stance_core.opinion.groups import MOST_GROUPS
 from stance_core.opinion.options import BY_COMMUNITY, BY_FILE
 from stance_core.ui.context import cached
+from stance_core.ui.failures import guarded
 from stance_core.ui.network.waiting import wait_for_network
 from stance_core.vocabulary import Target, time_zones
 from stance_core.workspace import Workspace
@@ -73,7 +74,7 @@ def _choose_posts(workspace: Workspace, target: Target) -> tuple[list[str], dict
             "Time zone",
             time_zones(),
             key="time zone",
-            on_change=lambda: workspace.set_time_zone(st.session_state["time zone"]),
+            on_change=guarded(lambda: workspace.set_time_zone(st.session_state["time zone"])),
             help="Where days begin and end, for the whole workspace.",
         )
     chosen = {"files": tuple(files), "retweets": retweets, "voice": "author" if by_author else "post"}

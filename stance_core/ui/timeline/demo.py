@@ -3,7 +3,8 @@
 import streamlit as st
 
 from stance_core.ui.context import cached
-from stance_core.ui.jobs import start_job
+from stance_core.ui.jobs import running, start_job
+from stance_core.ui.links import go_to
 from stance_core.vocabulary import Target
 from stance_core.workspace import Workspace
 
@@ -15,8 +16,11 @@ def offer_demo(workspace: Workspace) -> None:
     if "lexical" in _loading(workspace):
         st.info("The demo's posts are being imported, and a model is being trained to score them.")
         st.stop()
-    if cached(workspace.has_posts):
+    if workspace.has_posts():
         return
+    if running(workspace, "import_upload"):
+        st.info("Your files are being imported. This page goes on when they are in.")
+        st.stop()
     demo, own = st.columns(2, border=True)
     with demo:
         st.subheader("Try it", anchor=False)
@@ -32,13 +36,13 @@ def offer_demo(workspace: Workspace) -> None:
             "Drop in a file of dated posts as it is, and name what they take a stance on. You get a first "
             "reading with no labels, and intervals once you have some."
         )
-        st.page_link("pages/data.py", label="Go to Data", icon=":material/arrow_forward:")
+        go_to("data", "Go to Data")
     st.stop()
 
 
 def offer_upgrade(workspace: Workspace, target: Target) -> None:
     card = cached(workspace.model_card, target.name)
-    if not (cached(workspace.is_synthetic) and card and card["recipe"] == "lexical") or _loading(workspace):
+    if not (workspace.is_synthetic() and card and card["recipe"] == "lexical") or _loading(workspace):
         return
     note, action = st.columns([4, 1], vertical_alignment="center")
     note.caption(
@@ -51,5 +55,4 @@ def offer_upgrade(workspace: Workspace, target: Target) -> None:
 
 def _loading(workspace: Workspace) -> list[str]:
     """The recipes with which the demo is being loaded."""
-    running = [job for job in workspace.jobs.all() if job.verb == _VERB and job.state == "running"]
-    return [job.arguments.get("recipe", "lexical") for job in running]
+    return [job.arguments["recipe"] for job in running(workspace, _VERB)]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from stance_core.ui.downloads import download
 from stance_core.ui.timeline.chart import KEY
 from stance_core.ui.timeline.controls import View
 from stance_core.workspace import Workspace
@@ -32,7 +33,7 @@ def offer_downloads(workspace: Workspace, view: View) -> None:
     )
     with st.container(horizontal=True):
         for label, (name, content) in files.items():
-            st.download_button(label, content, name, on_click="ignore", icon=":material/download:")
+            download(label, name, content)
         for kind in ("svg", "png"):
             st.button(f"Chart as {kind.upper()}", key=f"save-{kind}", icon=":material/image:")
     st.html(_SAVE_IMAGE, unsafe_allow_javascript=True)

@@ -5,15 +5,17 @@ import streamlit as st
 
 from stance_core.opinion.options import LONGEST_WINDOW, Options
 from stance_core.ui.context import cached
-from stance_core.ui.text import plain
+from stance_core.ui.tables import show_markdown_table
+from stance_core.ui.text import aside, plain
 from stance_core.ui.timeline.controls import View
+from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
 _KINDS = ("restriction", "easing", "other")
 
 
 def show_effects(workspace: Workspace, view: View) -> None:
-    from stance_core.opinion.wording import effects_caption
+    from stance_core.opinion.wording import effects_caption, findings
 
     effects = cached(workspace.event_effects, view.targets, **view.options)
     with st.container(horizontal=True):
@@ -32,33 +34,38 @@ def show_effects(workspace: Workspace, view: View) -> None:
     if effects.empty:
         st.info("There are no events in these dates. Add some under Edit events, or import a file of them.")
     else:
+        st.markdown(f"**{findings(effects)}**")
         bases = [cached(workspace.timeline_basis, name, **view.options) for name in view.targets]
         st.caption(
             effects_caption(Options(**view.options), all(basis.method != "counted" for basis in bases))
         )
-        _show_table(effects)
+        _show_table(effects.dropna(subset="change"))
+        if len(untested := effects[effects["change"].isna()]):
+            with st.expander(f"{counted(len(untested), 'event')} with too little data"):
+                _show_table(untested, ["Event", "Date"])
     changes = cached(workspace.change_points, view.targets, **view.options)
     st.subheader("Change points", anchor=False)
     st.caption(
         "Dates that pass the same test when every day is tried, whether or not an event falls there. "
         + ("None was found." if changes.empty else "The chart marks them with diamonds.")
     )
-    if len(changes):
-        _show_table(changes)
+    _show_table(changes)
 
 
-def _show_table(effects: pd.DataFrame) -> None:
+def _show_table(effects: pd.DataFrame, columns: list[str] | None = None) -> None:
     from stance_core.opinion.wording import readable_effects
 
+    if effects.empty:
+        return
     table = readable_effects(effects).map(plain)
     # Word joiners and hard spaces keep a date, or an interval, on one line.
     table["Date"] = table["Date"].str.replace("-", "-\u2060")
     table["Interval"] = table["Interval"].str.replace(" ", "\u00a0")
     if "Finding" in table:
         table["Finding"] = table["Finding"].str.replace(r"^(.* after)$", r"**\1**", regex=True)
-        notes = table.pop("Note")
-        table["Event"] += ("  \n:small[:gray[" + notes + "]]").where(notes != "", "")
-    st.table(table, border="horizontal", hide_index=True)
+        table["Finding"] = table["Finding"].str.replace(" ", "\u00a0")
+        table["Event"] += table.pop("Note").map(aside)
+    show_markdown_table(table[columns or table.columns])
 
 
 def edit_events(workspace: Workspace) -> None:

@@ -5,12 +5,13 @@ import datetime as dt
 import streamlit as st
 
 from stance_core.ui.context import cached
-from stance_core.ui.text import plain
+from stance_core.ui.tables import shortened
+from stance_core.ui.text import marked, plain
 from stance_core.ui.timeline.controls import View
+from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
-_SHOWN, _LONGEST = 20, 600
-_COLOURS = {"favor": "blue", "against": "orange", "none": "gray"}
+_SHOWN = 20
 
 
 def choose_day(workspace: Workspace, view: View) -> None:
@@ -18,10 +19,10 @@ def choose_day(workspace: Workspace, view: View) -> None:
     busiest, dates = timeline["posts"].idxmax(), timeline["date"].dt.date
     label = f"A {view.options['period']} to read, or click one in the chart"
     date = st.date_input(label, dates[busiest], dates.min(), dates.max(), format="YYYY-MM-DD", width=300)
-    show_posts(workspace, view, date, key="chosen")
+    show_day(workspace, view, date, key="chosen")
 
 
-def show_posts(workspace: Workspace, view: View, date: dt.date, key: str) -> None:
+def show_day(workspace: Workspace, view: View, date: dt.date, key: str) -> None:
     target = view.targets[0]
     if len(view.targets) > 1:
         target = st.radio("Target", view.targets, format_func=plain, horizontal=True, key=f"{key} target")
@@ -43,9 +44,9 @@ def show_posts(workspace: Workspace, view: View, date: dt.date, key: str) -> Non
     for stance, column in zip(classes, st.columns(len(classes)), strict=True):
         own = posts[posts["stance"] == stance]
         total = int(own["stance_posts"].max()) if len(own) else 0
-        column.markdown(f"**:{_COLOURS[stance]}[{stance.title()}]** · {total:,} post{'s' * (total != 1)}")
+        column.markdown(f"**{marked(stance)}** · {counted(total, 'post')}")
         with column.container(height=420 if len(own) > 3 else "content", border=len(own) > 0, gap="xsmall"):
             for post in own.itertuples():
                 source = "labelled" if post.labelled else f"predicted, {post.confidence:.0%}"
                 st.caption(f"{post.posts:,} copies · " * (post.posts > 1) + source)
-                st.text(post.text[:_LONGEST] + "…" * (len(post.text) > _LONGEST))
+                st.text(shortened(post.text))

@@ -8,9 +8,9 @@ import streamlit as st
 from stance_core.api.distillation import DISTILLABLE
 from stance_core.charts.iterations import iterations_chart
 from stance_core.ui.context import cached
-from stance_core.ui.jobs import start_job
 from stance_core.ui.label.model import show_curve
-from stance_core.ui.models.training import LARGE_RUN
+from stance_core.ui.models.training import is_large, job_button, lenders
+from stance_core.ui.tables import show_table
 from stance_core.vocabulary import Target
 from stance_core.workspace import Workspace
 
@@ -38,12 +38,14 @@ def _form(workspace: Workspace, target: Target) -> None:
         help="frozen-bert is the published method, for comparison. auto is usually far more accurate.",
     )
     options = _first_teachers(workspace, target) if recipe == "frozen-bert" else {}
-    large = cached(workspace.counts, target.name)["posts"] > LARGE_RUN
+    label, verb = (
+        ("Distill", "distill")
+        if is_large(workspace, target)
+        else ("Distill and score", "distill_and_predict")
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Distill" if large else "Distill and score", type="primary"):
-            verb = "distill" if large else "distill_and_predict"
-            title = f"Distilling {recipe} for {target.name}"
-            start_job(workspace, title, verb, target=target.name, recipe=recipe, **options)
+        title = f"Distilling {recipe} for {target.name}"
+        job_button(workspace, target, label, title, verb, recipe=recipe, **options)
         if card:
             st.caption("The result replaces the target's model and its predictions.")
 
@@ -53,7 +55,7 @@ def _first_teachers(workspace: Workspace, target: Target) -> dict[str, Any]:
     left, middle, right = st.columns(3)
     sources = left.multiselect(
         "Stance sets",
-        [name for name in others if cached(workspace.counts, name)["labelled"]],
+        lenders(workspace, target),
         placeholder="None",
         help="Other targets with labels, such as those of SemEval-2016.",
     )
@@ -86,13 +88,10 @@ def _show_report(report: dict[str, Any]) -> None:
     if not report["table"]:
         return
     table = pd.DataFrame(report["table"])
-    table["90% interval of F1"] = [f"{row.f1_low:.3f} to {row.f1_high:.3f}" for row in table.itertuples()]
-    scores = {"precision": "Precision", "recall": "Recall", "f1": "F1", "accuracy": "Accuracy"}
-    columns = {name: st.column_config.NumberColumn(title, format="%.3f") for name, title in scores.items()}
-    st.dataframe(
-        table.drop(columns=["f1_low", "f1_high"]),
-        hide_index=True,
-        column_config={"model": "Model", **columns},
+    table["interval"] = [f"{row.f1_low:.3f} to {row.f1_high:.3f}" for row in table.itertuples()]
+    scores = {name: (name.title(), "{:.3f}") for name in ("accuracy", "precision", "recall", "f1")}
+    show_table(
+        table, model=("Model", "{}"), **scores, interval=("90% interval of F1", "{}"), n=("Labels", "{:,}")
     )
     st.caption(
         "Macro averages, cross-validated on random and imported labels. A fold's iteration was chosen on "
