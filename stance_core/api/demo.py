@@ -18,7 +18,9 @@ class DemoVerbs(PredictionVerbs, DataVerbs):
             )
         progress.report("Importing the demo")
         study = invent_study(DATA / "demo")
-        self.import_posts(study.posts.drop(columns="retweet_of"), synthetic=True)
+        posts = study.posts.drop(columns="retweet_of")
+        posts.attrs["name"], study.edges.attrs["name"] = "demo posts", "demo edges"
+        self.import_posts(posts, synthetic=True)
         self.import_edges(study.edges, synthetic=True)
         self.import_events(DATA / "events.csv")
         self.set_time_zone("America/New_York")

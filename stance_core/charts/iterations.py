@@ -22,4 +22,7 @@ def iterations_chart(iterations: Sequence[Mapping[str, object]]) -> go.Figure:
             hovertemplate="Iteration %{x}: %{y:.3f}",
         )
     figure.update_xaxes(title="Iteration (0 is the first teacher)", dtick=1, zeroline=False)
-    return styled(figure.update_yaxes(title="Macro-F1 on validation"), 320)
+    # A fixed margin, or differences in the fourth decimal would fill the chart.
+    scores = pd.DataFrame(iterations)["macro_f1"]
+    figure.update_yaxes(title="Macro-F1 on validation", range=[scores.min() - 0.03, scores.max() + 0.03])
+    return styled(figure, 320)

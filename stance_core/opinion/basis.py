@@ -87,8 +87,10 @@ class Basis:
                 "model's errors."
                 + (f" Other labels count for their own posts only: {aside}." if aside else "")
             )
+        counting = "No interval: net counts labels and predictions at face value."
+        first = "A first reading, of unknown quality and with no interval. It understates a lopsided opinion."
         return (
-            "No interval: net counts labels and predictions at face value."
+            (counting if self.labelled else first)
             + (f" Some labels cannot measure the model's errors: {aside}." if aside else "")
             + f" Label {counted(self.labels_needed, 'more post')} drawn at random to get one; "
             "a few hundred narrow it."

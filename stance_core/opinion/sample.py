@@ -22,6 +22,9 @@ BY_CLASS = "have a mix of classes unlike the unlabelled posts"
 
 # A difference counts if it is this many standard errors and, for a trait, this many standard deviations.
 _MIX_ERRORS, _TRAIT_ERRORS, _TRAIT_DEVIATIONS = 3.0, 4.0, 0.5
+# A label's prediction comes from a model that lacked a fifth of the labels. The whole model's scores spread
+# wider by about the root of 5/4, so it may be this much surer of the other posts though they are alike.
+_SURER = 0.1
 _MOST_COMPARED = 100_000
 _SHARE_SPREAD = 0.2  # how far a class's true share is expected to lie from its share of such labels
 
@@ -113,7 +116,9 @@ def _judge(posts: Posts, rows: np.ndarray) -> Sample | str:
     strangers = weight * ~np.isin(posts.author[others], posts.author[rows])
     references = [expected, *([theirs @ strangers / strangers.sum()] if strangers.any() else [])]
     tolerance = np.maximum(_TRAIT_ERRORS * np.sqrt(noise.diagonal()), _TRAIT_DEVIATIONS * own.std(1))
-    return sample if any((abs(mean - centre) <= tolerance)[traits].all() for mean in references) else UNLIKE
+    low, high = centre - tolerance, centre + tolerance
+    high[classes] += _SURER * (centre[classes] - 1 / classes)
+    return sample if any(((low <= mean) & (mean <= high))[traits].all() for mean in references) else UNLIKE
 
 
 def _features(posts: Posts, rows: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from stance_core.ui.text import aside, marked, plain
 Column = tuple[str, str | Callable[[Any], str]]
 """A heading, and a format such as "{:.2f}" or a function that gives a cell's Markdown."""
 
-_MOST_ROWS, _POSTS_A_PAGE, _LONGEST_POST = 30, 20, 700
+_MOST_ROWS, _POSTS_A_PAGE, _LONGEST_POST = 30, 10, 700
 
 
 def show_table(rows: pd.DataFrame, /, **columns: Column) -> None:

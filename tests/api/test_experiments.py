@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -135,3 +137,15 @@ def test_the_commands(study, stance, tmp_path):
     stance("results", study.experiments()["id"][0], "--ablate", "lexical", "--out", tmp_path / "t.tex")
     assert "text + friends &" in (tmp_path / "t.tex").read_text()
     assert "whole numbers" in stance("experiment", "--shots", "many", succeeds=False).stderr
+
+
+def test_the_ablation_says_which_network_helps(study, stance):
+    number = study.experiment(**GRID)
+    said = stance("results", number, "--ablate", "lexical", "--fusion", "learned").stdout
+    assert re.search(r"Helps: friends \(\+0\.\d+\)\. No clear effect: likes\.", said)
+
+
+def test_experiments_are_numbered_from_one_and_no_number_comes_back(study):
+    assert study.experiment(**SMALL) == 1
+    study.delete_experiment(1)
+    assert study.experiment(**SMALL) == 2

@@ -201,3 +201,14 @@ def test_a_refit_starts_in_the_background_once_a_batch_is_labelled(workspace):
     workspace.jobs.all()[0].process().wait(timeout=120)
     state = workspace.keep_queue_fresh("t")
     assert (state["fit"]["labels"], state["running"], state["failure"]) == (BATCH, False, None)
+
+
+def test_only_random_posts_are_asked_on_request_even_when_the_model_has_picks(workspace):
+    posts = written(count=120)
+    add_posts(workspace, posts["text"])
+    work(workspace, BATCH, lambda question: posts["stance"][int(question.post_id)])
+    workspace.refit_queue("t")
+    assert workspace.next_question("t").origin == "queue"
+    asked = work(workspace, 5, only_random=True)
+    assert [question.post_id for question in asked] == random_order(workspace)[BATCH : BATCH + 5]
+    assert workspace.label_tally("t")["audit"] == BATCH + 5

@@ -93,3 +93,21 @@ def test_with_no_hub_the_message_offers_lexical(study, stance, monkeypatch, tmp_
     message = stance("train", "--target", "lockdown", succeeds=False).stderr
     assert "out of reach" in message
     assert "`lexical`" in message
+
+
+def test_a_card_counts_new_labels_and_edges_outdate_only_a_model_that_could_use_them(study):
+    study.import_posts(written("masks", 30).drop(columns="stance"), target="masks")
+    study.train("masks", recipe="lexical")
+    study.train("lockdown", recipe="lexical", channels=["text"])
+    study.import_edges(demo().edges)
+    assert [study.model_card(name)["stale"] for name in ("masks", "lockdown")] == [False, False]
+    study.label("lockdown", written()["id"][250], "favor")
+    card = study.model_card("lockdown")
+    assert (card["stale"], card["new_labels"]) == (True, 1)
+
+
+def test_each_command_names_the_next_step(workspace, stance, tmp_path):
+    written(count=30).drop(columns="stance").to_csv(tmp_path / "a.csv", index=False)
+    hint = stance("import", "posts", tmp_path / "a.csv", "--target", "the lockdown").stderr
+    assert "30 posts are not scored. Next: stance train --target 'the lockdown'" in hint
+    assert "Next: stance predict" in stance("train", "--target", "the lockdown", "--recipe", "lexical").stderr

@@ -238,3 +238,14 @@ def test_commands(study, stance, tmp_path):
     assert "pseudonyms" in wrote.stdout
     graph = igraph.Graph.Read_GraphML(str(out))
     assert (graph.vcount(), set(graph.es["relation"])) == (50, {"likes"})
+
+
+def test_a_drawing_can_keep_to_the_authors_of_one_target(workspace):
+    two_camps(workspace)
+    posts = camp_posts().query("author < 'blue10'")
+    workspace.import_posts(posts.assign(target="masks", text="masks: " + posts["text"]))
+    assert workspace.share_posting("masks") == 10 / 50
+    for about, authors in (("masks", 10), (None, 50)):
+        drawn = workspace.drawing("follows", "stance", "masks", about).accounts.query("is_author")
+        assert (len(drawn), (drawn["group"] == "favor").sum()) == (authors, 10)
+        assert len(workspace.author_map(about=about)) == authors

@@ -10,7 +10,7 @@ from stance_core.locations import DATA
 from stance_core.opinion.options import COLUMNS
 from stance_core.opinion.sample import ELSEWHERE, SEEN
 from tests.support.opinions import labelled, sampled, simulate, store
-from tests.support.studies import written
+from tests.support.studies import demo, written
 
 NETS = np.array([0.3] * 7 + [np.nan] * 2 + [-0.3] * 7)
 
@@ -42,7 +42,7 @@ def test_days_are_cut_in_the_time_zone_across_a_change_of_clocks(workspace):
     workspace.set_time_zone("America/New_York")
     assert workspace.timeline("curfew")["posts"].tolist() == [1, 2, 1]
     assert workspace.posts_on("curfew", "2020-03-08")["text"].tolist() == ["b", "c"]
-    assert workspace.timeline_basis("curfew").cautions == ["1 posts have no date and are left out."]
+    assert workspace.timeline_basis("curfew").cautions == ["1 post has no date."]
 
 
 def test_labels_from_another_collection_give_no_interval_and_can_be_filtered_out(workspace):
@@ -198,3 +198,27 @@ def test_watching_once_from_the_command_line(stance, workspace, tmp_path):
     written(count=20).to_csv(tmp_path / "inbox" / "a.csv", index=False)
     stance("watch", tmp_path / "inbox", "--target", "lockdown", "--once", "--every", 0.05)
     assert workspace.counts("lockdown")["posts"] == 20
+
+
+def test_event_tables_say_when_scoring_is_partial(workspace):
+    table = simulate(NETS, per_day=60)
+    store(workspace, table.assign(predicted=table["predicted"].mask(table.index % 4 == 0, -1)))
+    workspace.set_events(pd.DataFrame({"date": ["2020-03-10"], "title": ["Curfew"]}))
+    assert workspace.event_effects("curfew")["scored_share"].tolist() == [0.75]
+    assert b"scored_share" in workspace.effects_csv("curfew", changes=True)
+
+
+def test_the_finding_is_said_in_words_and_far_events_leave_the_chart_to_the_posts(study, stance):
+    study.set_events(pd.DataFrame({"date": ["2020-03-10", "2020-06-01"], "title": ["Curfew", "Summer"]}))
+    said = stance("events", "--target", "curfew").stderr
+    assert "Of the 1 event that can be compared, net opinion is lower after event 1." in said
+    layout = study.timeline_chart("curfew").layout
+    assert layout.xaxis.range[1] < pd.Timestamp("2020-03-20")
+    assert any("Not drawn: 1 event" in note.text for note in layout.annotations)
+
+
+def test_random_labels_keep_their_interval_though_the_whole_model_is_surer(workspace):
+    workspace.import_posts(demo().posts.drop(columns="retweet_of"))
+    workspace.import_edges(demo().edges)
+    workspace.train_and_predict("lockdown", sources="masks", recipe="lexical")
+    assert workspace.timeline_basis("lockdown").method == "calibrated"

@@ -74,7 +74,8 @@ def store(workspace, table, target="curfew", name="posts.csv", **columns):
     scored = table.assign(id=ids, parts=None, predicted=np.array([*STANCES, ""])[table["predicted"]])
     with workspace.store.write() as db:
         if not models.current(db, about.id):
-            card = {"recipe": "lexical", "order": {}, "evidence": "", "classes": STANCES, "labels": 0}
+            order = {"recipe": "lexical", "settings": {}, "seed": 0, "asked_channels": []}
+            card = {"recipe": "lexical", "order": order, "evidence": "", "classes": STANCES, "labels": 0}
             card |= {"channels": {"text": 1}, "quality": None, "cross_validates": True}
             models.make_current(db, about.id, "simulated", [], card)
         predictions.add(db, about.id, "simulated", scored[scored["predicted"] != ""])

@@ -21,7 +21,6 @@ from tests.support.studies import demo
 PAGES = ("Timeline", "Data", "Label", "Models", "Experiments", "Network")
 SCREENSHOTS = os.environ.get("STANCE_SCREENSHOTS")
 LOOKS = list(product(("light", "dark"), (1280, 1920))) if SCREENSHOTS else [("light", 1280)]
-LOOKS = LOOKS[: int(os.environ.get("NLOOK", 9))]  # TMP
 TARGET = "lockdown"
 
 

@@ -27,13 +27,16 @@ def test_run_an_experiment_then_ablate_it_and_read_a_cell(workspace, app):
     for view in ("Confusion", "Shots", "Only one right", "Runs", "Ablation"):
         page.get_by_role("tab", name=view).click()
         app.settle()
+    expect(page.get_by_text("Helps: friends")).to_be_visible()
     expect(page.get_by_text("no difference")).to_be_visible()
     page.get_by_test_id("stCheckbox").filter(has_text="friends").locator("label").click()
     expect(page.get_by_text(re.compile(r"Your choice minus.*: -0\.\d+ .*more than noise"))).to_be_visible()
     app.settle()
 
     for side, model in enumerate(("Your choice", "As run")):
-        page.get_by_test_id("stPlotlyChart").nth(side).locator(".scatterlayer .point").first.click(force=True)
+        page.get_by_test_id("stPlotlyChart").nth(1 + side).locator(".scatterlayer .point").first.click(
+            force=True
+        )
         expect(page.get_by_text(f"labelled favor and predicted favor ({model})")).to_be_visible()
         app.settle()
     with page.expect_download() as download:

@@ -31,4 +31,19 @@ def test_train_read_and_try_a_model_from_a_link_to_the_page(app, workspace):
     page.get_by_role("textbox", name="A post").fill("Open the shops, this is tyranny")
     page.get_by_role("button", name="Predict", exact=True).click()
     expected = workspace.try_post("lockdown", "Open the shops, this is tyranny")["predicted"][0]
-    expect(page.get_by_text("Predicted:")).to_have_text(f"Predicted: {expected}")
+    expect(page.get_by_role("cell").first).to_have_text(f"● {expected}")
+
+
+def test_training_again_from_the_timeline_or_the_form_keeps_the_models_options(app, workspace):
+    posts = written(count=120)
+    workspace.import_posts(posts.assign(stance=posts["stance"].where(posts.index < 80)), target="lockdown")
+    workspace.train_and_predict("lockdown", recipe="lexical", channels=["text"], seed=7)
+    order = workspace.model_card("lockdown")["order"]
+    for number, (name, button) in enumerate((("", "Train again"), ("models", "Train and score")), 1):
+        workspace.label("lockdown", posts["id"][80 + number], "favor")
+        page = app.open(name)
+        expect(page.get_by_text("has not learned from 1 new label.")).to_be_visible()
+        page.get_by_role("button", name=button).click()
+        expect(page.get_by_text("scoring lockdown: done")).to_be_visible()
+        card = workspace.model_card("lockdown")
+        assert (card["labels"], card["order"]) == (80 + number, order)

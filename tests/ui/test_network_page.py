@@ -69,7 +69,7 @@ def test_a_visit_to_every_tab_in_the_dark(browser, workspace, request):
     visit("Look up an account")
     page.get_by_role("textbox", name="Account").fill("@Red03")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Community 2 · lockdown: against")).to_be_visible()
+    expect(page.get_by_text("Community 2 · lockdown: ● against")).to_be_visible()
 
     visit("Export")
     with page.expect_download() as download:

@@ -43,6 +43,7 @@ def fill(workspace):
         pd.DataFrame({"date": ["2020-04-08", "2020-04-14"], "title": [EVENT, f"{EVENT} {PLANTED}"]})
     )
     workspace.train_and_predict(TARGET, recipe="lexical")
+    workspace.experiment(shots=20, seeds=1, recipes=["lexical", "majority"])
 
 
 def faults(page):

@@ -17,7 +17,8 @@ def manage_workspaces(workspace: Workspace) -> None:
     st.caption("A workspace is one study: a folder with its posts, labels, models and predictions.")
     left, right = st.columns(2, gap="large")
     with left:
-        st.markdown(f"**{plain(workspace.path.name)}** is open. Switch to another in the sidebar.")
+        switch = " Switch to another in the sidebar." if len(known_workspaces()) > 1 else ""
+        st.markdown(f"**{plain(workspace.path.name)}** is open.{switch}")
         st.caption(plain(workspace.path))
         with st.container(horizontal=True):
             download_file(workspace, "Back up", "stance-backup.zip", workspace.backup)

@@ -50,7 +50,7 @@ def show_scores_table(table: Table, name: str) -> None:
     cells = table.text().map(lambda cell: plain(cell).replace(" ± ", "\u00a0±\u00a0"))
     show_markdown_table(cells.rename(columns={"model": "Model", "shots": "Shots"}).rename(columns=plain))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(plain(table.caption))
+        st.caption(plain(table.caption), width="stretch")
         download("CSV", f"{name}.csv", table.csv)
         download("LaTeX", f"{name}.tex", table.latex)
 
@@ -61,6 +61,4 @@ def list_posts(workspace: Workspace, listed: pd.DataFrame, about: str) -> None:
     st.write(f"**{counted(len(listed), 'post')}** {plain(about)}.{shown}")
     if len(listed):
         posts = workspace.with_texts(listed.head(_LISTED))
-        show_posts(
-            posts, f"posts {about}", {"target": "About {}"}, stance=LABEL, runs=("In so many runs", "{:,}")
-        )
+        show_posts(posts, f"posts {about}", {"target": "About {}"}, stance=LABEL, runs=("Runs", "{:,}"))

@@ -58,11 +58,11 @@ def try_a_post(workspace: Workspace, target: Target) -> None:
 
 
 def _described(rows: pd.DataFrame, target: Target) -> pd.DataFrame:
-    """With the probabilities, and the channels' leanings, each as one cell of short lines."""
+    """With the probabilities in one cell, and the channels' leanings in another."""
 
-    def lines(columns: dict[str, str], form: str) -> list[str]:
+    def cells(columns: dict[str, str], form: str, between: str) -> list[str]:
         return [
-            "  \n".join(
+            between.join(
                 f"{columns[name]}\u00a0{value:{form}}" for name, value in row.items() if pd.notna(value)
             )
             for row in rows[list(columns)].to_dict("records")
@@ -70,4 +70,4 @@ def _described(rows: pd.DataFrame, target: Target) -> pd.DataFrame:
 
     channels = {name: name.removesuffix(" leans") for name in rows if name.endswith(" leans")}
     chances = {f"p_{stance}": stance for stance in target.classes}
-    return rows.assign(chances=lines(chances, ".0%"), leanings=lines(channels, "+.2f"))
+    return rows.assign(chances=cells(chances, ".0%", "  \n"), leanings=cells(channels, "+.2f", ", "))

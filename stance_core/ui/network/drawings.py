@@ -75,7 +75,7 @@ def choose_relation(workspace: Workspace) -> str:
 
 def _choose_view(workspace: Workspace, target: str | None) -> View:
     colourings = list(_COLOURINGS) if target else ["community"]
-    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         relation = choose_relation(workspace)
         colour = st.segmented_control(
             "Colour by",
@@ -88,7 +88,11 @@ def _choose_view(workspace: Workspace, target: str | None) -> View:
         )
         share = cached(workspace.share_posting, target) if target else 1
         narrowed = 0 < share < 1 and st.toggle(
-            "Only this target's authors", share < _MOSTLY, key=f"narrowed {target}", persist_state="page"
+            "This target only",
+            share < _MOSTLY,
+            key=f"narrowed {target}",
+            persist_state="page",
+            help="Leave out the authors who have no post on it.",
         )
     return View(relation, colour, target if colour == "stance" else None, target if narrowed else None)
 
