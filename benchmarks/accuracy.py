@@ -136,6 +136,38 @@ def networks(bench: Benchmark) -> pd.DataFrame:
     return measure(bench, {f"{c}, {e}": partial(corpus[c], edges[e]) for c in corpus for e in edges})
 
 
+def first_reading(bench: Benchmark) -> pd.DataFrame:
+    """With no labels: how far the net opinion of a target's training posts is from that of their labels."""
+    studies = {
+        "P-Stance": (corpora.pstance, TWO_CLASSES),
+        "COVID-19-Stance": (corpora.covid, STANCES),
+        "SemEval-2016": (corpora.semeval, STANCES),
+        "TwiUSD": (corpora.twiusd, STANCES),
+    }
+
+    def net(stances: np.ndarray | pd.Series) -> float:
+        return float(np.mean(stances == "favor") - np.mean(stances == "against"))
+
+    def nets(topic: str, rows: pd.DataFrame, classes: tuple[str, ...]) -> list[float]:
+        return [net(rows["stance"]), net(predict("auto", drawn(topic, rows, 0, classes, SEEDS[0]), rows))]
+
+    table = pd.DataFrame(
+        [
+            [name, *bench.once(f"first reading {name} {topic}", nets, topic, rows, classes)]
+            for name, (load, classes) in studies.items()
+            for topic, rows in load(bench.corpora, "train").items()
+        ],
+        columns=["corpus", "true", "read"],
+    ).eval("error = abs(read - true)\nwrong = read * true < 0")
+    both = pd.concat([table, table.assign(corpus="all")]).groupby("corpus", sort=False, as_index=False)
+    return both.agg(
+        targets=("error", "size"),
+        error=("error", "mean"),
+        worst=("error", "max"),
+        wrong_sign=("wrong", "sum"),
+    )
+
+
 def student(bench: Benchmark) -> pd.DataFrame:
     """`fast` beside its teacher. Its lessons are the training posts left unlabelled."""
     everything = corpora.covid_cq(bench.corpora)
@@ -173,4 +205,4 @@ def student(bench: Benchmark) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    Benchmark("accuracy", __doc__).run(text, networks, student)
+    Benchmark("accuracy", __doc__).run(text, first_reading, networks, student)

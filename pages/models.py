@@ -15,11 +15,11 @@ training_form(workspace, target, card)
 if card:
     scoring_panel(workspace, target, card)
     views = {
-        "Quality": lambda: show_quality(card),
-        "Predictions": lambda: browse_predictions(workspace, target),
-        "Distill": lambda: distillation_panel(workspace, target),
-        "Try a post": lambda: try_a_post(workspace, target),
+        "Quality": lambda *_: show_quality(card),
+        "Predictions": browse_predictions,
+        "Distill": distillation_panel,
+        "Try a post": try_a_post,
     }
 else:
-    views = {"Quality": show_no_model, "Distill": lambda: distillation_panel(workspace, target)}
-show_tabs(views)
+    views = {"Quality": show_no_model, "Distill": distillation_panel}
+show_tabs(views, workspace, target)

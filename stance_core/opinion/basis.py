@@ -88,7 +88,7 @@ class Basis:
                 + (f" Other labels count for their own posts only: {aside}." if aside else "")
             )
         counting = "No interval: net counts labels and predictions at face value."
-        first = "A first reading, of unknown quality and with no interval. It understates a lopsided opinion."
+        first = "A first reading, with no interval: its level can be far off, and pulls towards zero."
         return (
             (counting if self.labelled else first)
             + (f" Some labels cannot measure the model's errors: {aside}." if aside else "")

@@ -5,9 +5,11 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 from streamlit.runtime.pages_manager import PagesManager
 
+from stance_core.errors import WorkspaceError
 from stance_core.ui.context import CHOICES, current_workspace, recall
+from stance_core.ui.data.workspaces import offer_new_workspace
 from stance_core.ui.downloads import show_failed_downloads
-from stance_core.ui.failures import friendly_errors
+from stance_core.ui.failures import friendly_errors, in_words
 from stance_core.ui.jobs import show_jobs
 from stance_core.ui.style import apply_style
 from stance_core.wording import INVENTED
@@ -26,7 +28,12 @@ def open_page(title: str, purpose: str, follows_scoring: bool = False) -> Worksp
     st.title(title, anchor=False)
     st.caption(purpose)
     with st.container():
-        workspace = current_workspace()
+        try:
+            workspace = current_workspace()
+        except WorkspaceError as error:
+            st.error(in_words(error))
+            offer_new_workspace()
+            st.stop()
         if workspace.is_synthetic():
             st.caption(f":violet-badge[Synthetic demo] {INVENTED}")
         show_failed_downloads()

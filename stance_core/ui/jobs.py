@@ -15,6 +15,10 @@ _REDRAWS = 5  # of a page that follows the scoring
 
 def start_job(workspace: Workspace, title: str, verb: str, **arguments: object) -> None:
     """Run a `Workspace` verb in the background and redraw the page with its progress."""
+    target = arguments.get("target")
+    for job in _titled(workspace):  # A new attempt on a target makes the notice of an earlier one moot.
+        if target and job.state != "running" and job.arguments.get("target") == target:
+            workspace.jobs.dismiss(job.id)
     workspace.jobs.start(title, verb, **arguments)
     st.rerun()
 

@@ -11,7 +11,7 @@ _RULES = """
     content: "Stance Monitor"; font-size: 1.15rem; font-weight: 700; white-space: nowrap
 }
 .stTable th { white-space: normal; color: inherit }
-.stTable td, .stTable td div { max-width: none }
+.stTable td, .stTable td * { max-width: none !important }
 .stTable td p { white-space: normal; overflow-wrap: break-word }
 """
 

@@ -12,8 +12,6 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from stance_core.locations import workspaces_home
-from stance_core.workspace import Workspace
 from tests.support.browser import App
 from tests.support.layout import flaws
 from tests.support.studies import demo
@@ -49,7 +47,7 @@ def failed(workspace):
 
 
 def damaged(workspace):
-    Workspace(workspaces_home() / "other")
+
     workspace.store.file.write_bytes(b"not a database" * 1000)
 
 

@@ -68,3 +68,14 @@ def test_a_download_that_fails_says_why(app, workspace):
     expect(page.get_by_text("Failed to generate")).to_be_visible()
     page.get_by_text("CSV").click()
     expect(page.get_by_text("too long for a cell")).to_be_visible()
+
+
+def test_a_damaged_workspace_leads_to_its_backup(app, workspace, tmp_path):
+    workspace.import_posts(written(count=20), target="lockdown")
+    backup = workspace.backup(tmp_path / "backup.zip")
+    workspace.store.file.write_bytes(b"damage" * 5000)
+    page = app.open("models")
+    page.locator('input[type="file"]').set_input_files(backup)
+    page.get_by_role("textbox", name="new workspace").fill("saved")
+    app.settle().get_by_role("button", name="Create and open").click()
+    expect(page.get_by_text("has 20 posts")).to_be_visible()

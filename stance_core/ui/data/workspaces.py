@@ -25,7 +25,12 @@ def manage_workspaces(workspace: Workspace) -> None:
             if st.button("Delete", icon=":material/delete:"):
                 _confirm_deletion(workspace)
         st.caption("A backup holds everything but the caches, real authors included.")
-    with right, st.form("new workspace", clear_on_submit=True):
+    with right:
+        offer_new_workspace()
+
+
+def offer_new_workspace() -> None:
+    with st.form("new workspace", clear_on_submit=True):
         name = st.text_input("Name of a new workspace")
         backup = st.file_uploader("Restore it from a backup (optional)", type="zip")
         if st.form_submit_button("Create and open"):

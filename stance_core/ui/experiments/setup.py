@@ -21,7 +21,8 @@ _MOST_PRESELECTED = 4
 def new_experiment(workspace: Workspace) -> None:
     labels = cached(workspace.labelled_targets)
     if not labels:
-        next_step("An experiment needs labelled posts. Import a labelled file, or label some posts.", "data")
+        message = "An experiment needs labelled posts. Import a labelled file, or label some posts."
+        next_step(message, "label" if workspace.targets() else "data")
         return
     # A new key closes the panel once an experiment has been started.
     key = f"new experiment {st.session_state.get('experiments started', 0)}"

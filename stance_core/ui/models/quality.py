@@ -7,16 +7,20 @@ import streamlit as st
 
 from stance_core.charts.confusion import confusion_chart
 from stance_core.evaluation.advice import on_quality
+from stance_core.ui.jobs import running
 from stance_core.ui.links import next_step
 from stance_core.ui.tables import show_table
 from stance_core.ui.text import marked, plain
+from stance_core.vocabulary import Target
 from stance_core.wording import counted
+from stance_core.workspace import Workspace
 
 
-def show_no_model() -> None:
-    st.info(
-        "There is no model for this target yet. Train one above: `auto` gives a first reading with no labels."
-    )
+def show_no_model(workspace: Workspace, target: Target) -> None:
+    if running(workspace, target=target.name):
+        st.info("The model's quality appears here once it is trained.")
+    else:
+        st.info("There is no model for this target yet. Train one above: `auto` needs no labels to start.")
 
 
 def show_quality(card: dict[str, Any]) -> None:
