@@ -2,7 +2,7 @@ from stance_core.ui.context import cached, choose_target
 from stance_core.ui.frame import open_page, show_tabs
 from stance_core.ui.models.distillation import distillation_panel
 from stance_core.ui.models.predictions import browse_predictions, try_a_post
-from stance_core.ui.models.quality import show_no_model, show_quality
+from stance_core.ui.models.quality import show_quality
 from stance_core.ui.models.training import scoring_panel, training_form
 
 workspace = open_page(
@@ -14,12 +14,10 @@ card = cached(workspace.model_card, target.name)
 training_form(workspace, target, card)
 if card:
     scoring_panel(workspace, target, card)
-    views = {
-        "Quality": lambda *_: show_quality(card),
-        "Predictions": browse_predictions,
-        "Distill": distillation_panel,
-        "Try a post": try_a_post,
-    }
-else:
-    views = {"Quality": show_no_model, "Distill": distillation_panel}
-show_tabs(views, workspace, target)
+views = {
+    "Quality": show_quality,
+    "Predictions": browse_predictions,
+    "Distill": distillation_panel,
+    "Try a post": try_a_post,
+}
+show_tabs(views if card else {name: views[name] for name in ("Quality", "Distill")}, workspace, target)

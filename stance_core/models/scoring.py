@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import orjson
 import pandas as pd
 
 from stance_core import progress
@@ -12,15 +13,16 @@ from stance_core.features.source import Features
 from stance_core.models.model import Model, Prediction
 
 _SMALLEST_BATCH = 256
-_SECONDS_PER_BATCH = 8
+_SECONDS_PER_BATCH, _SECONDS_PER_WRITE = 8, 2
 
 
 def as_rows(ids: pd.Series, prediction: Prediction) -> pd.DataFrame:
     """`parts` holds, as JSON, the probabilities from each channel that did not abstain."""
     parts = pd.Series("", index=range(len(ids)), dtype="str")
     for name, part in prediction.parts.items():
-        values = pd.Series([str(row) for row in part.astype(float).round(3).tolist()], dtype="str")
-        parts += (f',"{name}":' + values).where(~np.isnan(part[:, 0]), "")
+        table = orjson.dumps(part.astype(float, "C").round(3), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+        values = pd.Series(table[2:-2].split("],[")[: len(ids)], dtype="str")
+        parts += (f',"{name}":[' + values + "]").where(~np.isnan(part[:, 0]), "")
     return prediction.table().assign(id=ids.to_numpy(), parts="{" + parts.str[1:] + "}")
 
 
@@ -30,6 +32,18 @@ def score(model: Model, posts: pd.DataFrame, features: Features) -> pd.DataFrame
 
 
 def score_here(model: Model, shards: Path, features: Features) -> Iterator[pd.DataFrame]:
+    """The first rows at once, and then every few seconds: a quick model should not wait for the store."""
+    waiting, due = [], 0.0
+    for rows in _batches(model, shards, features):
+        waiting.append(rows)
+        if time.monotonic() >= due:
+            yield pd.concat(waiting)
+            waiting, due = [], time.monotonic() + _SECONDS_PER_WRITE
+    if waiting:
+        yield pd.concat(waiting)
+
+
+def _batches(model: Model, shards: Path, features: Features) -> Iterator[pd.DataFrame]:
     """Batch by batch, each sized to take a few seconds: progress moves, and a crash loses little."""
     size = _SMALLEST_BATCH
     for shard in sorted(shards.iterdir()):

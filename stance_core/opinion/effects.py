@@ -156,7 +156,7 @@ class _Comparer:
         contrast = after - before
         inside = contrast != 0
         used = sparse.csr_array((contrast[inside], near[inside], [0, inside.sum()]), (1, len(days.day)))
-        fixed = sum((used @ errors).power(2).sum() for errors in (days.sampling, days.calibration))
+        fixed = sum(np.square((used @ errors).data).sum() for errors in (days.sampling, days.calibration))
         spreads = np.sqrt(fixed + contrast**2 @ self.top_up[near] + wandering @ contrast @ contrast)
         beyond = ndtr(-_MARGINS[:, None] / spreads) @ odds
         margin, change = np.interp(-self.tail, -beyond, _MARGINS), contrast @ days.net[near]

@@ -138,6 +138,7 @@ def net(opinion: Opinion, sets: Sets, mixing: sparse.csr_array) -> tuple[np.ndar
 
 def clustered(weights: sparse.csr_array, values: np.ndarray, cluster: np.ndarray) -> sparse.csr_array:
     """Each set's weighted sum of `values` within each cluster of posts."""
-    rows = np.flatnonzero(values)
+    counts = values != 0
+    starts = np.concatenate([[0], counts.cumsum()])
     shape = (len(values), cluster.max(initial=0) + 1)
-    return weights @ sparse.csr_array((values[rows], (rows, cluster[rows])), shape)
+    return weights @ sparse.csr_array((values[counts], cluster[counts], starts), shape)

@@ -20,7 +20,8 @@ FORMAT = 1
 FILE_NAME = "workspace.duckdb"
 # A workspace deletes what it does not need in these, and all of them with itself.
 _SWEPT = ("models", "scratch", "uploads", "cache", "jobs")
-_CLOCK_SECONDS = 2  # the step of FAT's file times, the coarsest in use
+# The longest steps of file times: of those in whole seconds (FAT), and of those that have a fraction.
+_COARSE_SECONDS, _FINE_SECONDS = 2, 0.05
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
 
 
@@ -89,7 +90,8 @@ class Store:
             return None
         with suppress(FileNotFoundError):
             status = self.file.stat()
-            if time.time() - status.st_mtime > _CLOCK_SECONDS:
+            step = _FINE_SECONDS if status.st_mtime_ns % 10**9 else _COARSE_SECONDS
+            if time.time() - status.st_mtime > step:
                 return status.st_ino, status.st_mtime_ns, status.st_size
         return None
 

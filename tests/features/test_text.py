@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import torch
@@ -8,7 +10,7 @@ from stance_core.errors import EncoderError
 from stance_core.features import cache, hub, nli
 from stance_core.features.cleaning import core, for_encoder
 from stance_core.features.language import detect
-from stance_core.features.words import bag_of_words
+from stance_core.features.words import bag_of_words, column_of
 from tests.support.studies import SMALL_ENCODER, SMALL_NLI, written
 
 HYPOTHESES = [hypothesis.format("the lockdown") for hypothesis in nli.HYPOTHESES]
@@ -140,3 +142,9 @@ def test_int8_stays_close_to_full_precision_in_any_batch(monkeypatch):
     alone = np.concatenate([readers["int8"].encode([text], HYPOTHESES)[:, :2] for text in texts])
     assert 0 < np.abs(rounded - exact).mean() < 0.2
     assert np.abs(rounded - alone).mean() < 0.1
+
+
+@given(st.lists(st.text("abñ漢1", min_size=1, max_size=6), min_size=2, max_size=8))
+def test_a_pair_of_words_sets_the_column_that_stored_models_know_it_by(words):
+    columns = set(bag_of_words([" ".join(words)]).indices)
+    assert {column_of(" ".join(pair)) for pair in pairwise(words)} <= columns

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -46,7 +47,7 @@ def test_two_nodes_give_one_machines_predictions_though_a_worker_is_killed(works
             check=False,
         )
     assert run.returncode == 0, run.stderr[-3000:]
-    outcome = json.loads(run.stdout.splitlines()[-1])
+    outcome = json.loads(re.search(r'{"scored".*?}', run.stdout)[0])  # Ray reports the death there too.
     assert outcome["at"] < outcome["scored"] == 30_000
     assert outcome["nodes"] == 2
     ours, theirs = (w.predictions("t").sort_values("id", ignore_index=True) for w in (workspace, alone))

@@ -7,6 +7,7 @@ import streamlit as st
 
 from stance_core.charts.confusion import confusion_chart
 from stance_core.evaluation.advice import on_quality
+from stance_core.ui.context import cached
 from stance_core.ui.jobs import running
 from stance_core.ui.links import next_step
 from stance_core.ui.tables import show_table
@@ -16,14 +17,16 @@ from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
 
-def show_no_model(workspace: Workspace, target: Target) -> None:
-    if running(workspace, target=target.name):
+def show_quality(workspace: Workspace, target: Target) -> None:
+    if card := cached(workspace.model_card, target.name):
+        _show_card(card)
+    elif running(workspace, target=target.name):
         st.info("The model's quality appears here once it is trained.")
     else:
         st.info("There is no model for this target yet. Train one above: `auto` needs no labels to start.")
 
 
-def show_quality(card: dict[str, Any]) -> None:
+def _show_card(card: dict[str, Any]) -> None:
     borrowed = f", borrowing from {plain(', '.join(card['sources']))}" if card["sources"] else ""
     st.write(
         f"The current model is `{card['recipe']}`, trained on {counted(card['labels'], 'label')}{borrowed}."
