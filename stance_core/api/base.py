@@ -24,7 +24,7 @@ class Base:
         self.jobs = Board(self.path)
         # Everything in here can be deleted and is rebuilt when needed.
         self.cache = self.path / "cache"
-        self._memos = Memo(1)
+        self._memos, self._lasting_memos = Memo(1), Memo(1)
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
@@ -58,6 +58,10 @@ class Base:
     def _hold(self, key: Hashable, compute: Callable[[], T]) -> T:
         """The result of `compute`, kept in memory until the workspace changes."""
         return self._memos(self.revision(), lambda: Memo(16))(key, compute)
+
+    def _hold_longer(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """As `_hold`, for what reads no label or prediction, and so outlasts labelling and scoring."""
+        return self._lasting_memos(self.store.look_up(contents.stock), lambda: Memo(32))(key, compute)
 
 
 def several(given: Sequence[Any] | int) -> tuple[Any, ...]:

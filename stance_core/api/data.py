@@ -73,7 +73,7 @@ class DataVerbs(TargetVerbs):
 
     def coverage(self) -> pd.DataFrame:
         """For each relation: its edges, and the number and share of the posts' authors that they reach."""
-        return self.store.fetch(contents.coverage)
+        return self._hold_longer("coverage", lambda: self.store.fetch(contents.coverage)).copy()
 
     def preview(self, file: Input, kind: str | None = None, **hints: Any) -> Preview:
         """How the start of a file would be read. Without `kind`, its columns say what it holds."""

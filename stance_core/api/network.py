@@ -17,6 +17,7 @@ from stance_core.store.pseudonyms import pseudonyms
 if TYPE_CHECKING:
     from stance_core.network.atlas import Atlas
     from stance_core.network.lookup import Account
+    from stance_core.network.stances import Stances
 
 QUICK_EDGES = 250_000
 LATEST_POSTS = 50
@@ -25,7 +26,7 @@ LATEST_POSTS = 50
 class NetworkVerbs(ModelVerbs):
     def relations(self) -> dict[str, int]:
         """The number of edges of each relation that has any."""
-        return self.store.fetch(network.edge_counts)
+        return dict(self._hold_longer("relations", lambda: self.store.fetch(network.edge_counts)))
 
     def prepare_network(self) -> None:
         """Compute the communities, layouts and maps now. They are kept until the edges or authors change."""
@@ -56,7 +57,7 @@ class NetworkVerbs(ModelVerbs):
         atlas, about = self._atlas(), None if target is None else self.target(target)
         members = atlas.accounts.query("is_author")[["account", "community"]]
         texts = self.store.fetch(network.sample_texts, members, about, TEXTS_PER_COMMUNITY)
-        return profile_communities(atlas.accounts, atlas.stances.on(target), texts)
+        return profile_communities(atlas.accounts, self._stances().on(target), texts)
 
     def drawing(
         self,
@@ -71,7 +72,7 @@ class NetworkVerbs(ModelVerbs):
         """
         atlas = self._atlas(relation, about)
         drawn, lines = atlas.drawn(relation), atlas.lines(relation)
-        accounts = _described(atlas, drawn, colour, target)
+        accounts = _described(atlas, self._stances(), drawn, colour, target)
         return Drawing(accounts, lines, drawn.attrs["authors"], lines.attrs["ties"])
 
     def network_html(
@@ -95,7 +96,7 @@ class NetworkVerbs(ModelVerbs):
     ) -> pd.DataFrame:
         """The authors' embeddings in two dimensions: name, community, group (as for `drawing`), x and y."""
         atlas = self._atlas(relation, about)
-        return _described(atlas, atlas.author_map(relation), colour, target)
+        return _described(atlas, self._stances(), atlas.author_map(relation), colour, target)
 
     def share_posting(self, target: str) -> float:
         """Of the authors who have a tie, the share who posted on the target."""
@@ -111,7 +112,7 @@ class NetworkVerbs(ModelVerbs):
         from stance_core.network.homophily import COLUMNS, homophily
 
         atlas = self._atlas()
-        stances = atlas.stances.on(target, own_words=True)
+        stances = self._stances().on(target, own_words=True)
         sides = (stances == "favor").to_numpy(np.int8) - (stances == "against").to_numpy(np.int8)
         rows = [row for name in atlas.edge_counts for row in homophily(name, atlas.ties(name), sides)]
         return pd.DataFrame(rows, columns=COLUMNS)
@@ -121,7 +122,7 @@ class NetworkVerbs(ModelVerbs):
         from stance_core.network.lookup import Account, describe_ties, find_account
 
         atlas = self._atlas()
-        accounts = atlas.accounts.assign(stance=atlas.stances.on(target))
+        accounts = atlas.accounts.assign(stance=self._stances().on(target))
         found = accounts.loc[number := find_account(accounts, name)]
         with self.store.read() as db:
             edges = network.edges(db, list(atlas.edge_counts), found["account"])
@@ -130,7 +131,7 @@ class NetworkVerbs(ModelVerbs):
             account=found["account"],
             name=found["name"],
             community=found["community"],
-            stances=atlas.stances.by_target.loc[number].to_dict(),
+            stances=self._stances().by_target.loc[number].to_dict(),
             ties=describe_ties(edges, found["account"], accounts),
             posts=posts,
         )
@@ -149,32 +150,43 @@ class NetworkVerbs(ModelVerbs):
         if not real_authors:
             nodes["id"] = nodes["label"] = pseudonyms(self.store, accounts["account"].tolist())
         nodes["role"] = np.where(accounts["is_author"], "author", "account without posts")
-        stances = atlas.stances.by_target.add_prefix("stance on ")
+        stances = self._stances().by_target.add_prefix("stance on ")
         nodes = nodes.join([accounts["community"], stances.mask(stances == UNKNOWN)])
         edges = self.store.fetch(network.edges, atlas.relations(relation))
         write_graph(path, accounts, nodes, edges)
         return len(edges)
 
+    def _stances(self) -> "Stances":
+        from stance_core.network.stances import Stances
+
+        return self._hold(Stances, lambda: Stances(self.store, self._atlas().accounts))
+
     def _atlas(self, relation: str = ALL_RELATIONS, about: str | None = None) -> "Atlas":
 
         from stance_core.network.atlas import Atlas
 
-        atlas = self._hold(Atlas, lambda: Atlas(self.store, self.features()))
+        atlas = self._hold_longer(Atlas, lambda: Atlas(self.store, self.features()))
         if not atlas.edge_counts:
             raise NotReadyError("There are no edges yet.", "Import some with `stance import edges`.")
         if relation not in (choices := [ALL_RELATIONS, *atlas.edge_counts]):
             raise InputError(f'No edges of the relation "{relation}". Choose from: {", ".join(choices)}.')
-        return atlas if about is None else self._hold((Atlas, about), lambda: atlas.about(self.target(about)))
+        return (
+            atlas
+            if about is None
+            else self._hold_longer((Atlas, about), lambda: atlas.about(self.target(about)))
+        )
 
 
-def _described(atlas: "Atlas", placed: pd.DataFrame, colour: str, target: str | None) -> pd.DataFrame:
+def _described(
+    atlas: "Atlas", stances: "Stances", placed: pd.DataFrame, colour: str, target: str | None
+) -> pd.DataFrame:
     accounts = atlas.accounts.loc[placed.index, ["name", "is_author", "community"]]
     if colour == "community":
         groups = accounts["community"]
     elif colour == "support":
-        groups = atlas.stances.support(placed.index)
+        groups = stances.support(placed.index)
     elif colour == "stance" and target is not None:
-        groups = atlas.stances.on(target).loc[placed.index]
+        groups = stances.on(target).loc[placed.index]
     else:
         raise InputError(f'Cannot colour by "{colour}". Choose community, support, or stance with a target.')
     return accounts.assign(group=groups).join(placed).reset_index(drop=True)

@@ -27,13 +27,13 @@ class OpinionVerbs(NetworkVerbs):
     def timeline_files(self, target: Targets) -> list[str]:
         """The imported files that brought the target's posts."""
         ids = [about.id for about in self._named(target)]
-        return self.store.fetch(timeline.files, ids)
+        return list(self._hold_longer(("files", *ids), lambda: self.store.fetch(timeline.files, ids)))
 
     def timeline_splits(self) -> list[str]:
         """What posts can be split by: their file, their author's community, or an imported column."""
         networked = [BY_COMMUNITY] if self.relations() else []
-        with self.store.read() as db:
-            return list(dict.fromkeys([BY_FILE, *networked, *extras.columns(db)]))
+        columns = self._hold_longer("columns", lambda: self.store.fetch(extras.columns))
+        return list(dict.fromkeys([BY_FILE, *networked, *columns]))
 
     def timeline_groups(self, target: Targets, **options: Any) -> list[str]:
         """The values of `split` that the target's posts have: at most 200, the most common first."""
@@ -104,7 +104,7 @@ class OpinionVerbs(NetworkVerbs):
 
     def _values(self, posts: Posts, options: Options) -> pd.Series:
         """What each post is split by."""
-        values = self._hold(
+        values = self._hold_longer(
             (options.split, options.files), lambda: self._split(options).set_index("key")["value"]
         )
         return values.reindex(posts.key).fillna(MISSING)

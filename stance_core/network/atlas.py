@@ -1,6 +1,6 @@
-"""The network at one moment, computed when first needed.
+"""The network of the present edges and authors, computed when first needed.
 
-What depends on the edges and authors alone is kept on disk, where a new label or prediction leaves it be.
+Its tables are kept on disk, where a new label or prediction leaves it be.
 """
 
 import hashlib
@@ -21,7 +21,6 @@ from stance_core.network.communities import find_communities, ties_from_inside
 from stance_core.network.layout import lay_out
 from stance_core.network.names import ALL_RELATIONS
 from stance_core.network.projection import project
-from stance_core.network.stances import Stances
 from stance_core.network.ties import degrees, list_accounts, list_ties, numbers, undirected
 from stance_core.store import network
 from stance_core.store.database import Store
@@ -52,10 +51,6 @@ class Atlas:
             return accounts.assign(community=found, inside=ties_from_inside(ties, found))
 
         return self._kept("communities", compute)
-
-    @cached_property
-    def stances(self) -> Stances:
-        return Stances(self._store, self.accounts)
 
     def about(self, target: Target) -> "Atlas":
         """The same network and communities, but only those who posted on the target count as authors."""

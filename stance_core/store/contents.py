@@ -13,6 +13,17 @@ def is_synthetic(db: Connection) -> bool:
     return bool(scalar(db, "SELECT 1 FROM imports WHERE synthetic"))
 
 
+def stock(db: Connection) -> tuple[object, ...]:
+    """Changes with the posts, the edges and which posts each target has, but not with labels or predictions."""
+    sizes = ", ".join(f"(SELECT count(*) FROM {table})" for table in ("posts", "edges", "target_posts"))
+    choices = (
+        "(SELECT list((id, name, keywords, languages, takes_unassigned) ORDER BY id)::TEXT FROM targets)"
+    )
+    return db.execute(
+        f"SELECT count(*), max(id), max(imported_at), {sizes}, {choices} FROM imports"
+    ).fetchall()[0]
+
+
 def totals(db: Connection) -> dict[str, int]:
     return record(
         db,

@@ -249,3 +249,25 @@ def test_a_drawing_can_keep_to_the_authors_of_one_target(workspace):
         drawn = workspace.drawing("follows", "stance", "masks", about).accounts.query("is_author")
         assert (len(drawn), (drawn["group"] == "favor").sum()) == (authors, 10)
         assert len(workspace.author_map(about=about)) == authors
+
+
+def test_what_outlasts_a_label_still_follows_imports_targets_and_erasures(workspace):
+    def seen():
+        reached = workspace.coverage()["authors"].max()
+        return (
+            reached,
+            workspace.relations()["follows"],
+            workspace.share_posting("t"),
+            workspace.timeline_files("t"),
+        )
+
+    two_camps(workspace).add_target("t", keywords="stayhome")
+    assert seen() == (50, 200, 0.6, ["DataFrame"])
+    workspace.edit_target("t", keywords="reopen")
+    assert seen() == (50, 200, 0.4, ["DataFrame"])
+    workspace.remove_author("blue00")
+    assert seen()[:2] == (49, 196)
+    (report,) = workspace.import_edges(edges(("red00", "red01")))
+    assert seen()[1] == 197
+    workspace.remove_import(report.id)
+    assert seen()[1] == 196
