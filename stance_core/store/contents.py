@@ -14,7 +14,7 @@ def is_synthetic(db: Connection) -> bool:
 
 
 def stock(db: Connection) -> tuple[object, ...]:
-    """Changes with the posts, the edges and which posts each target has, but not with labels or predictions."""
+    """Changes with the posts, the edges and each target's posts, but not with labels or predictions."""
     sizes = ", ".join(f"(SELECT count(*) FROM {table})" for table in ("posts", "edges", "target_posts"))
     choices = (
         "(SELECT list((id, name, keywords, languages, takes_unassigned) ORDER BY id)::TEXT FROM targets)"
