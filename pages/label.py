@@ -1,4 +1,4 @@
-from stance_core.ui.context import choose_target
+from stance_core.ui.context import choose_target, require_posts
 from stance_core.ui.frame import open_page, show_tabs
 from stance_core.ui.label.desk import label_posts
 from stance_core.ui.label.guidelines import choose_coder
@@ -9,6 +9,7 @@ workspace = open_page(
     "Label", "Label the posts that teach the model most, mixed with random ones that keep its scores honest."
 )
 target, coder = choose_target(workspace), choose_coder()
+require_posts(workspace, target)
 
 views = {
     "Posts": lambda: label_posts(workspace, target, coder),

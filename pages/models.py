@@ -1,4 +1,4 @@
-from stance_core.ui.context import cached, choose_target
+from stance_core.ui.context import cached, choose_target, require_posts
 from stance_core.ui.frame import open_page, show_tabs
 from stance_core.ui.models.distillation import distillation_panel
 from stance_core.ui.models.predictions import browse_predictions, try_a_post
@@ -9,6 +9,7 @@ workspace = open_page(
     "Models", "Train a model with few labels or none, see how good it is, and read its predictions."
 )
 target = choose_target(workspace)
+require_posts(workspace, target)
 card = cached(workspace.model_card, target.name)
 
 training_form(workspace, target, card)

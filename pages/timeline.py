@@ -1,4 +1,4 @@
-from stance_core.ui.context import choose_target
+from stance_core.ui.context import choose_target, require_posts
 from stance_core.ui.frame import open_page, show_tabs
 from stance_core.ui.timeline.basis import offer_training, require_stances, show_basis
 from stance_core.ui.timeline.chart import show_chart
@@ -15,6 +15,7 @@ workspace = open_page(
 )
 offer_demo(workspace)
 target = choose_target(workspace)
+require_posts(workspace, target)
 require_stances(workspace, target)
 offer_training(workspace, target)
 offer_upgrade(workspace, target)

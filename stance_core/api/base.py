@@ -43,8 +43,8 @@ class Base:
         """Whether the workspace holds the invented demo, which every figure must then say."""
         return self.store.look_up(contents.is_synthetic)
 
-    def has_posts(self) -> bool:
-        return self.store.look_up(contents.has_posts)
+    def has_posts(self, target: str | None = None) -> bool:
+        return self.store.look_up(contents.has_posts, None if target is None else self.target(target).id)
 
     def time_zone(self) -> str:
         """The zone in which days are cut."""

@@ -114,6 +114,8 @@ class ModelVerbs(Base):
         from stance_core.models.task import Source, Task
 
         about, others = self.target(target), [self.target(name) for name in sources]
+        if not 0 <= seed < 2**32:
+            raise InputError(f"A seed is a whole number from 0 to {2**32 - 1:,}; found {seed}.")
         if about in others:
             raise InputError(f'"{about.name}" cannot be its own source: its labels are always used.')
         with self.store.read() as db:
@@ -152,9 +154,7 @@ class ModelVerbs(Base):
             "labels": len(task.labelled),
             "channels": trained.model.fusion.weights,
             "fusion": trained.model.fusion.method,
-            "remarks": [
-                remark for channel in trained.model.channels.values() if (remark := channel.remark())
-            ],
+            "remarks": trained.remarks(),
             "cross_validates": trained.held_out is not None or task.labelled.empty,
             "quality": cross_validated(task, trained.held_out),
         }

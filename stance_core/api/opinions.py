@@ -60,7 +60,7 @@ class OpinionVerbs(NetworkVerbs):
                 )
             if not opinion.scored_share:
                 raise NotReadyError(
-                    f'No dated post of "{name}" has a label or a prediction yet.',
+                    f'No dated post of "{name}" has a label or a prediction yet. Train a model for it.',
                     "Run `stance train`, then `stance predict`.",
                 )
             if options.split and not options.real_authors:

@@ -44,6 +44,7 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
             self.change_points(target, **options) if measure == "net" else None,
             measure,
             ". ".join(notice for notice, applies in notices.items() if applies),
+            [about.name for about in self._named(target)],
         )
 
     def timeline_csv(self, target: Targets, **options: Any) -> bytes:
@@ -85,13 +86,7 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
             Section("Score", ["The plain sum: +1 in favor, −1 against, 0 for none.", charts[1]]),
             Section(
                 "Before and after each event",
-                [
-                    wording.findings(effects),
-                    wording.effects_caption(chosen, corrected),
-                    wording.readable_effects(effects),
-                ]
-                if len(effects)
-                else ["There are no events in these dates."],
+                _events(effects, wording.effects_caption(chosen, corrected)),
             ),
             Section(
                 "Change points", [wording.readable_effects(changes) if len(changes) else "None was found."]
@@ -110,6 +105,18 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
         )
 
 
+def _events(effects: pd.DataFrame, caption: str) -> list[Any]:
+    from stance_core.opinion.wording import findings, readable_effects
+
+    if effects.empty:
+        return ["There are no events in these dates."]
+    tested = effects.dropna(subset="change")
+    parts = [findings(effects), *([caption, readable_effects(tested)] if len(tested) else [])]
+    untested = readable_effects(effects[~effects["event"].isin(tested["event"])]).drop_duplicates("Event")
+    listed = "; ".join(untested["Event"] + " (" + untested["Date"] + ")")
+    return [*parts, f"Too little data: {listed}."] if listed else parts
+
+
 def _quality(heading: str, card: dict[str, Any] | None, basis: "Basis") -> "Section":
     from stance_core.charts.confusion import confusion_chart
     from stance_core.charts.report import Section
@@ -121,9 +128,8 @@ def _quality(heading: str, card: dict[str, Any] | None, basis: "Basis") -> "Sect
     summary = f"The “{card['recipe']}” recipe, cross-validated: {scores(quality)}."
     summary += f" {UNREPRESENTATIVE}" * bool(basis.labels_needed)
     summary += " Labels or edges have changed since it was trained." * card["stale"]
-    per_class = (
-        pd.DataFrame.from_dict(quality["per_class"], orient="index").round(2).reset_index(names="class")
-    )
+    per_class = pd.DataFrame.from_dict(quality["per_class"], orient="index").reset_index(names="class")
+    per_class = per_class.astype(object).map(lambda cell: f"{cell:.2f}" if isinstance(cell, float) else cell)
     matrix = confusion_chart(quality["confusion"], quality["classes"]).update_layout(width=420)
     return Section(heading, [summary, per_class, matrix])
 

@@ -92,7 +92,7 @@ def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str], left_o
         entries.append(f"<i>Not drawn: {counted(left_out, 'event')} outside the dates of these posts</i>")
     half = (len(entries) + 1) // 2
     columns = ["<br>".join(part) for part in (entries[:half], entries[half:]) if part]
-    place = {"xref": "paper", "yref": "paper", "y": 0, "xanchor": "left", "yanchor": "top", "yshift": -42}
+    place = {"xref": "paper", "yref": "paper", "y": 0, "xanchor": "left", "yanchor": "top", "yshift": -50}
     for number, text in enumerate(columns):
         figure.add_annotation(
             text=text,
@@ -103,7 +103,7 @@ def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str], left_o
             font_size=12,
             **place,
         )
-    return 12 + _KEY_LINE * max(text.count("<br>") + 1 for text in columns)
+    return 20 + _KEY_LINE * max(text.count("<br>") + 1 for text in columns)
 
 
 def _wrapped(text: str, lines: int) -> str:

@@ -1,5 +1,8 @@
 """Opinion over time: events above, volume beneath."""
 
+from collections.abc import Sequence
+from itertools import cycle
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -21,24 +24,31 @@ def opinion_chart(
     changes: pd.DataFrame | None = None,
     measure: str = "net",
     notice: str = "",
+    targets: Sequence[str] = (),
 ) -> go.Figure:
     """`timeline`, `events` and `changes` as `Workspace` returns them. A selected point's x is its date.
 
-    `notice` is written into the figure, so that it stays with a downloaded image.
+    `notice` is written into the figure, so that it stays with a downloaded image. Where several `targets` are
+    each split, a group has one colour and a target one dash.
     """
     rows = timeline if "series" in timeline else timeline.assign(series="")
     groups = [(str(name), part) for name, part in rows.groupby("series", sort=False)]
     dates = rows["date"].drop_duplicates().sort_values()
     step = dates.diff().min() if len(dates) > 1 else pd.Timedelta(days=1)
     figure = go.Figure()
-    for number, (name, part) in enumerate(groups):
-        colour = SERIES_COLOURS[number % len(SERIES_COLOURS)] if name != OTHERS else GREY
+    for (name, part), (colour, dash) in zip(
+        groups, _looks([name for name, _ in groups], targets), strict=True
+    ):
         if measure == "net":
             figure.add_trace(
                 _band(part, step, colour, 0.22 if len(groups) < 3 else 0.1).update(legendgroup=name)
             )
-        figure.add_trace(_line(part, measure, name, colour))
-        bars = {name: (part["posts"], colour)} if name else {s: (part[s], STANCE_COLOURS[s]) for s in STANCES}
+        figure.add_trace(_line(part, measure, name, colour).update(line_dash=dash))
+        bars = (
+            {name: (part["posts"], colour)}
+            if name
+            else {s: (part[s], STANCE_COLOURS[s]) for s in STANCES if part[s].any()}
+        )
         figure.add_traces([_bars(part["date"], *bar, label, shown=not name) for label, bar in bars.items()])
     if changes is not None and len(changes):
         figure.add_trace(_changes(changes, rows, measure))
@@ -61,6 +71,15 @@ def opinion_chart(
         )
         figure.update_annotations(selector=-1, xref="paper", yref="y domain", font_size=11, opacity=0.8)
     return figure
+
+
+def _looks(names: list[str], targets: Sequence[str]) -> list[tuple[str, str]]:
+    """Each series' colour and dash."""
+    owners = [max((t for t in targets if name.startswith(f"{t}: ")), key=len, default="") for name in names]
+    groups = [name.removeprefix(f"{owner}: ") for name, owner in zip(names, owners, strict=True)]
+    colours = dict(zip(dict.fromkeys(groups), cycle(SERIES_COLOURS))) | {OTHERS: GREY}
+    dashes = dict(zip(dict.fromkeys(owners), cycle(("solid", "dash", "dot", "dashdot"))))
+    return [(colours[group], dashes[owner]) for group, owner in zip(groups, owners, strict=True)]
 
 
 def _line(rows: pd.DataFrame, measure: str, name: str, colour: str) -> go.Scatter:

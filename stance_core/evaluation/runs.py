@@ -13,7 +13,7 @@ from stance_core.evaluation.concatenation import concatenations
 from stance_core.evaluation.outcome import CONCATENATION, Outcome, ablations, choice
 from stance_core.evaluation.plan import Plan, Step
 from stance_core.features.source import Features
-from stance_core.models.few_shot import training_posts
+from stance_core.models.few_shot import class_counts
 from stance_core.models.model import train
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
@@ -24,7 +24,7 @@ def run(recipe: Recipe, task: Task, test: pd.DataFrame, features: Features) -> O
     test = test[["author", "text"]]
     model, held_out = train(recipe, task, features)
     prediction = model.predict(test, features)
-    known = task.truth if len(task.truth) else task.codes(training_posts(task))
+
     outcome = Outcome(
         predicted=prediction.probabilities.argmax(1),
         parts=prediction.parts,
@@ -32,7 +32,7 @@ def run(recipe: Recipe, task: Task, test: pd.DataFrame, features: Features) -> O
         held_out=held_out.parts
         if held_out
         else {n: _fold_by_fold(recipe, n, task, features) for n in model.channels},
-        commonest=int(np.bincount(known, minlength=1).argmax()),
+        commonest=int(class_counts(task).argmax()),
         echo=task.echo,
     )
     if len(model.channels) > 1:

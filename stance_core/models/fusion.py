@@ -21,8 +21,19 @@ class Fusion:
     weights: dict[str, float]
     bias: np.ndarray = field(default_factory=lambda: np.zeros(1))
 
+    prior: np.ndarray = field(default_factory=lambda: np.ones(1))
+    """How common each class is: the answer for a post on which every channel that counts abstains."""
+
     def __call__(self, parts: Parts) -> np.ndarray:
-        chosen = np.stack([parts[name] for name in self.weights])
+        fused = self._join(np.stack([parts[name] for name in self.weights]))
+        prior = np.broadcast_to(self.prior, fused.shape[1])
+        return np.where(self.silent(parts)[:, None], prior / prior.sum(), fused)
+
+    def silent(self, parts: Parts) -> np.ndarray:
+        counting = [np.isnan(parts[name][:, 0]) for name, weight in self.weights.items() if weight]
+        return np.all(counting, axis=0) if counting else np.ones(len(next(iter(parts.values()))), bool)
+
+    def _join(self, chosen: np.ndarray) -> np.ndarray:
         if self.method == "learned":
             return Pool(np.array(list(self.weights.values())), self.bias)(log_odds(chosen))
         support = np.nansum(chosen, axis=0)
@@ -40,8 +51,9 @@ def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, echo: float = 1.
     `echo` is how many times over repeated authors make a network's evidence count: see `Task.echo`.
     """
     check_choice("fusion", method, FUSIONS)
+    prior = np.bincount(truth, minlength=next(iter(held_out.values())).shape[1]) + 1.0
     if method != "learned":
-        return Fusion(method, dict.fromkeys(held_out, 1.0))
+        return Fusion(method, dict.fromkeys(held_out, 1.0), prior=prior)
     odds = {name: log_odds(part) for name, part in held_out.items()}
 
     def fit(names: list[str]) -> tuple[list[str], Pool, float]:
@@ -57,9 +69,12 @@ def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, echo: float = 1.
         names, pool, loss = best
     # A lone channel is calibrated already, and is passed on untouched.
     if len(names) == 1:
-        return Fusion(method, dict.fromkeys(odds, 0.0) | {names[0]: 1.0})
+        return Fusion(method, dict.fromkeys(odds, 0.0) | {names[0]: 1.0}, prior=prior)
     return Fusion(
-        method, dict.fromkeys(odds, 0.0) | dict(zip(names, pool.weights.tolist(), strict=True)), pool.bias
+        method,
+        dict.fromkeys(odds, 0.0) | dict(zip(names, pool.weights.tolist(), strict=True)),
+        pool.bias,
+        prior,
     )
 
 

@@ -1,6 +1,6 @@
 """A model is channels plus a fusion. Every recipe is trained by `train`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from stance_core import progress
 from stance_core.errors import InputError, NotReadyError
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel
+from stance_core.models.few_shot import class_counts
 from stance_core.models.fusion import Fusion, Parts, fit_fusion, fuse_held_out
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
@@ -49,6 +50,16 @@ class Trained(NamedTuple):
     held_out: Prediction | None
     """Out-of-fold predictions for the task's labelled posts, if the recipe can afford them."""
 
+    def remarks(self) -> list[str]:
+        """What the user should know about the model."""
+        remarks = [channel.remark() for channel in self.model.channels.values()]
+        if self.held_out and (share := self.model.fusion.silent(self.held_out.parts).mean()):
+            remarks.append(
+                f"These channels say nothing about {share:.0%} of the labelled posts. Such posts get the "
+                "commonest stance; add the text channel to read them."
+            )
+        return list(filter(None, remarks))
+
 
 def train(recipe: Recipe, task: Task, features: Features, channels: list[str] | None = None) -> Trained:
     """Learn the `channels` named, or else every channel of the recipe for which there is data."""
@@ -74,7 +85,8 @@ def train(recipe: Recipe, task: Task, features: Features, channels: list[str] | 
     fusion = fit_fusion(
         recipe.fusion, {name: parts.get(name, abstaining) for name in learned}, task.truth, task.echo
     )
-    model = Model(task.classes, {name: result.channel for name, result in learned.items()}, fusion)
+    channels_learned = {name: result.channel for name, result in learned.items()}
+    model = Model(task.classes, channels_learned, replace(fusion, prior=class_counts(task) + 1.0))
     if not (complete and len(task.truth)):
         return Trained(model, None)
     fused = fuse_held_out(recipe.fusion, parts, task.truth, task.folds, task.echo)

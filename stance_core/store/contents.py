@@ -5,8 +5,10 @@ import pandas as pd
 from stance_core.store.database import Connection, frame, record, scalar
 
 
-def has_posts(db: Connection) -> bool:
-    return bool(scalar(db, "SELECT 1 FROM posts LIMIT 1"))
+def has_posts(db: Connection, target_id: int | None) -> bool:
+    if target_id is None:
+        return bool(scalar(db, "SELECT 1 FROM posts LIMIT 1"))
+    return bool(scalar(db, "SELECT 1 FROM target_posts WHERE target_id = ? LIMIT 1", target_id))
 
 
 def is_synthetic(db: Connection) -> bool:

@@ -1,6 +1,6 @@
 """Removing an import or an author, with everything that was derived from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from stance_core.errors import InputError
@@ -81,7 +81,7 @@ def remove_import(db: Connection, import_id: int) -> Removal:
         )
         if target.id in imported.new_targets and not scalar(db, in_use, target.id):
             targets.delete(db, target)
-    return removal
+    return replace(removal, models=[name for name in removal.models if targets.find(db, name)])
 
 
 def remove_author(db: Connection, author: str) -> Removal:

@@ -22,7 +22,10 @@ def add(db: Connection, files: Sequence[Staged], synthetic: bool) -> list[Import
     labelled_before = [row[0] for row in db.execute("SELECT DISTINCT target_id FROM labels").fetchall()]
     reports = [_repeat(db, staged) or _add_one(db, staged, synthetic) for staged in files]
     if with_labels := [imported for imported in reports if imported.kind in ("posts", "labels")]:
-        with_labels[-1].notes += _settle_classes(db, labelled_before) + _disputes(db)
+        last = max(
+            reversed(with_labels), key=lambda imported: imported.kind == "labels" or imported.labels > 0
+        )
+        last.notes += _settle_classes(db, labelled_before) + _disputes(db)
         targets.refresh_posts(db)
     for imported in reports:
         db.execute(

@@ -13,18 +13,26 @@ from stance_core.vocabulary import Target
 from stance_core.workspace import Workspace
 
 T = TypeVar("T")
-CHOICES = ("workspace", "target", "coder")
+_CHOICES = ("workspace", "target", "coder")
+
+
+def restore_choices() -> None:
+    """Changing page clears the address, so they are written back: at once, as one step of the history."""
+    chosen = {key: value for key in _CHOICES if (value := recall(key))}
+    st.session_state.update({f"chosen {key}": value for key, value in chosen.items()})
+    if missing := {key: value for key, value in chosen.items() if st.query_params.get(key) != value}:
+        st.query_params.update(missing)
 
 
 def recall(key: str) -> str | None:
-    """A choice made earlier in this tab. Changing page clears the address, so it is written back."""
-    value = st.session_state.get(f"chosen {key}") or st.query_params.get(key)
-    if value:
-        remember(key, value)
-    return value
+    """A choice made earlier in this tab, or named in its address."""
+    return st.session_state.get(f"chosen {key}") or st.query_params.get(key)
 
 
 def remember(key: str, value: str) -> None:
+    if key == "workspace" and value != recall(key):  # Another study has other targets.
+        st.session_state.pop("chosen target", None)
+        st.query_params.pop("target", None)
     st.session_state[f"chosen {key}"] = value
     if st.query_params.get(key) != value:
         st.query_params[key] = value
@@ -70,9 +78,18 @@ def choose_target(workspace: Workspace) -> Target:
         st.stop()
     asked = recall("target")
     name = asked if asked in targets else next(iter(targets))
+    if asked not in (None, name):
+        st.warning(f"There is no target “{plain(asked)}”, so this is “{plain(name)}”.")
     _choose("target", list(targets), name)
     remember("target", name)
     return targets[name]
+
+
+def require_posts(workspace: Workspace, target: Target) -> None:
+    if not workspace.has_posts(target.name):
+        message = f"{plain(target.name)} has no posts. Import some, or widen its keywords."
+        next_step(message, "data", tab="Targets")
+        st.stop()
 
 
 def ask_for_target() -> None:

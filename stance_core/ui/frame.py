@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.runtime.pages_manager import PagesManager
 
 from stance_core.errors import WorkspaceError
-from stance_core.ui.context import CHOICES, current_workspace, recall
+from stance_core.ui.context import current_workspace, restore_choices
 from stance_core.ui.data.workspaces import offer_new_workspace
 from stance_core.ui.downloads import show_failed_downloads
 from stance_core.ui.failures import friendly_errors, in_words
@@ -22,8 +22,10 @@ def open_page(title: str, purpose: str, follows_scoring: bool = False) -> Worksp
         # A server whose first visitor asks for a page by its address runs that page without `app.py`.
         PagesManager.uses_pages_directory = False
         st.rerun()
-    for choice in CHOICES:  # Also on a page that has no use for one, or a reload there would lose it.
-        recall(choice)
+    restore_choices()
+    if st.session_state.get("open page") != title:  # Two pages may have a tab of the same name.
+        st.session_state["open page"] = title
+        st.session_state.pop("tab", None)
     apply_style()
     st.title(title, anchor=False)
     st.caption(purpose)

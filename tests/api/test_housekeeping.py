@@ -216,3 +216,11 @@ def test_no_typed_or_uploaded_name_leads_outside(workspace, name):
         new_workspace(name)
     (kept,) = uploads.keep(workspace.path, name, [(name, io.BytesIO(b"a"))])
     assert kept.resolve().parents[1] == workspace.path / "uploads"
+
+
+def test_removing_the_import_that_made_a_target_does_not_ask_to_train_it_again(workspace):
+    (report,) = workspace.import_posts(
+        pd.DataFrame({"text": ["yes", "no"], "stance": ["favor", "against"]}), target="t"
+    )
+    workspace.train("t", recipe="lexical")
+    assert workspace.remove_import(report.id).models == []

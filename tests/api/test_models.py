@@ -5,6 +5,7 @@ import pytest
 from stance_core import progress
 from stance_core.errors import InputError, NotReadyError
 from stance_core.vocabulary import PROBABILITIES
+from tests.support import camps
 from tests.support.studies import demo, written
 
 
@@ -75,6 +76,8 @@ def test_missing_steps_are_named(study):
         study.predict("lockdown")
     with pytest.raises(InputError, match="cannot be its own source"):
         study.train("lockdown", ["lockdown"], "lexical")
+    with pytest.raises(InputError, match="A seed is"):
+        study.train("lockdown", recipe="lexical", seed=-1)
     with pytest.raises(InputError, match="must not mix"):
         study.load_demo()
 
@@ -111,3 +114,14 @@ def test_each_command_names_the_next_step(workspace, stance, tmp_path):
     hint = stance("import", "posts", tmp_path / "a.csv", "--target", "the lockdown").stderr
     assert "30 posts are not scored. Next: stance train --target 'the lockdown'" in hint
     assert "Next: stance predict" in stance("train", "--target", "the lockdown", "--recipe", "lexical").stderr
+
+
+def test_posts_on_which_every_channel_abstains_get_the_commonest_stance_and_the_card_says_so(workspace):
+    posts = camps.posts().query("target == 'tolls'")
+    workspace.import_posts(posts.assign(stance=posts["stance"].where(posts.index < 40, "against")))
+    workspace.import_edges(camps.edges(posts[:40]))
+    card = workspace.train("tolls", recipe="lexical", channels=["friends"])
+    assert "say nothing about 67%" in card["remarks"][0]
+    (stranger,) = workspace.try_post("tolls", "great", "nobody").itertuples()
+    assert (stranger.predicted, stranger.p_against) == ("against", pytest.approx(100 / 120, abs=0.01))
+    assert (workspace.predictions("tolls")["predicted"] == "favor").sum() == 20

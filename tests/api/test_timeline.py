@@ -222,3 +222,12 @@ def test_random_labels_keep_their_interval_though_the_whole_model_is_surer(works
     workspace.import_edges(demo().edges)
     workspace.train_and_predict("lockdown", sources="masks", recipe="lexical")
     assert workspace.timeline_basis("lockdown").method == "calibrated"
+
+
+def test_in_split_targets_a_group_keeps_its_colour_and_a_target_its_dash(study):
+    table = simulate(NETS, per_day=6, seed=1)
+    store(study, table, target="masks", name="masks.csv", region=np.where(table["key"] % 3, "east", "north"))
+    traces = study.timeline_chart(["curfew", "masks"], split="region").data
+    lines = {trace.name: trace.line for trace in traces if getattr(trace, "mode", "") == "lines+markers"}
+    assert lines["curfew: north"].color == lines["masks: north"].color
+    assert len({(line.color, line.dash) for line in lines.values()}) == 4

@@ -68,7 +68,7 @@ def test_a_vote_ignores_abstainers_and_a_tie_goes_to_the_summed_probability():
         "likes": np.array([[0.45, 0.55], ABSTAIN]),
     }
     for method, expected in (("vote", [1, 1]), ("mean", [0, 1])):
-        assert fit_fusion(method, parts, np.array([]))(parts).argmax(1).tolist() == expected
+        assert fit_fusion(method, parts, np.zeros(0, int))(parts).argmax(1).tolist() == expected
 
 
 def test_learned_fusion_weighs_a_telling_channel_and_drops_a_useless_one():

@@ -5,9 +5,9 @@
 a new format number and a migration, not a new backup.
 """
 
+import inspect
 import json
 import pkgutil
-from dataclasses import fields
 from pathlib import Path
 
 import duckdb
@@ -48,10 +48,11 @@ def test_its_model_still_answers_and_takes_new_posts(old):
     assert old.predict("tolls") == 1
 
 
-def test_every_class_that_a_model_file_may_name_keeps_its_place_and_fields():
-    frozen = json.loads((HERE / "format1.json").read_text())
-    for name, expected in frozen.items():
-        assert [field.name for field in fields(pkgutil.resolve_name(name))] == expected, name
+@pytest.mark.parametrize(("name", "stored"), json.loads((HERE / "format1.json").read_text()).items())
+def test_every_class_that_a_model_file_may_name_can_be_built_from_its_stored_fields(name, stored):
+    parameters = inspect.signature(pkgutil.resolve_name(name)).parameters
+    required = {key for key, parameter in parameters.items() if parameter.default is parameter.empty}
+    assert required <= set(stored) <= set(parameters)
 
 
 def test_a_newer_format_is_refused_untouched(old):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from stance_core import Workspace
 from stance_core.locations import workspaces_home
-from tests.support.studies import written
+from tests.support.studies import demo, written
 
 
 def follow(app, link):
@@ -79,3 +79,23 @@ def test_a_damaged_workspace_leads_to_its_backup(app, workspace, tmp_path):
     page.get_by_role("textbox", name="new workspace").fill("saved")
     app.settle().get_by_role("button", name="Create and open").click()
     expect(page.get_by_text("has 20 posts")).to_be_visible()
+
+
+def test_the_view_outlasts_another_page_and_a_tab_does_not(app, workspace):
+    posts = demo().posts.query("target == 'masks'")
+    workspace.import_posts(posts)
+    workspace.train_and_predict("masks", recipe="lexical")
+    workspace.add_target("nothing", keywords="zzzz")
+    page = app.open()
+    page.get_by_role("radio", name="Week").click()
+    app.settle()
+    app.choose("Split by", "borough")
+    follow(app, "Network").get_by_role("tab", name="Export").click()
+    app.settle()
+    expect(follow(app, "Data").get_by_role("tab", selected=True)).to_have_text("Import")
+    expect(follow(app, "Timeline").get_by_role("radio", name="Week")).to_be_checked()
+    expect(page.locator(".legend")).to_contain_text("Queens")
+
+    app.choose("Target", "nothing")
+    for name in ("Label", "Models", "Timeline"):
+        expect(follow(app, name).get_by_text("nothing has no posts")).to_be_visible()

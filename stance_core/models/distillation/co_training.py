@@ -57,7 +57,7 @@ class CoTraining(School):
                 assert learned.held_out is not None
                 channels[name], parts[name] = learned.channel, learned.held_out[: len(task.labelled)]
         # How far to trust each channel is learned from people's labels alone.
-        return Model(task.classes, channels, fit_fusion(first.fusion.method, parts, task.truth))
+        return Model(task.classes, channels, fit_fusion(first.fusion.method, parts, task.truth, task.echo))
 
     def _first(self, task: Task, features: Features) -> Trained:
         return features.remember(

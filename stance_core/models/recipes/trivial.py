@@ -8,7 +8,7 @@ import pandas as pd
 
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel, Learned
-from stance_core.models.few_shot import training_posts
+from stance_core.models.few_shot import class_counts
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
 
@@ -21,18 +21,17 @@ class Majority(Recipe):
         return 0.01
 
     def learn(self, channel: str, task: Task, features: Features) -> Learned | None:
-        truth = task.truth if len(task.truth) else task.codes(training_posts(task))
-        if not len(truth):
+        if not class_counts(task).any():
             return None
 
-        def shares(codes: np.ndarray) -> np.ndarray:
-            counts = np.bincount(codes, minlength=len(task.classes)) + 1
+        def shares(task: Task) -> np.ndarray:
+            counts = class_counts(task) + 1
             return counts / counts.sum()
 
         held_out = np.zeros((len(task.truth), len(task.classes)))
         for out, rest in task.without_each_fold():
-            held_out[out] = shares(rest.truth)
-        return Learned(Constant(shares(truth)), held_out)
+            held_out[out] = shares(rest)
+        return Learned(Constant(shares(task)), held_out)
 
 
 @dataclass(frozen=True)

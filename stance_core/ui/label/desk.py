@@ -136,8 +136,8 @@ def _show_desk(desk: Desk, show_guess: bool) -> None:
     with st.container(key="tally", gap="xsmall"):
         st.write(f"{desk.note} You have labelled **{tally['answers']:,}**.")
         st.caption(
-            f"Labelled posts in all: {tally['labelled']:,}, of which {tally['audit']:,} drawn at random "
-            f"and {tally['queue']:,} chosen by the model."
+            f"Labelled posts in all: {tally['labelled']:,}. Here, {tally['audit']:,} were drawn at random and "
+            f"{tally['queue']:,} chosen by the model." + " The others were imported." * (_imported(tally) > 0)
         )
         model_status(workspace, target)
         if desk.failure:
@@ -147,14 +147,18 @@ def _show_desk(desk: Desk, show_guess: bool) -> None:
     _show_way_to_interval(tally, desk.asking)
 
 
+def _imported(tally: dict[str, int]) -> int:
+    return tally["labelled"] - tally["audit"] - tally["queue"]
+
+
 def _show_way_to_interval(tally: dict[str, int], asking: str) -> None:
-    """Imported labels may already give an interval, so with many of them this waits to be asked."""
-    imported = tally["labelled"] - tally["audit"] - tally["queue"]
-    if tally["audit"] >= FEWEST_LABELS:
+    """Whether imported labels give an interval is for the timeline to say, which takes it a while."""
+    done, alone = tally["audit"], _imported(tally) < FEWEST_LABELS
+    if done >= FEWEST_LABELS:
         go_to("timeline", "Enough random labels for an interval: read the timeline")
-    elif asking == "random" or imported < FEWEST_LABELS:
-        needed = f"{tally['audit']} of the {FEWEST_LABELS} random labels that give the timeline an interval"
-        st.progress(tally["audit"] / FEWEST_LABELS, needed)
+    elif alone or asking == "random":
+        gain = "give the timeline an interval" if alone else "give an interval without the imported ones"
+        st.progress(done / FEWEST_LABELS, f"{done} of the {FEWEST_LABELS} random labels that {gain}")
 
 
 def _show_post(question: Question, show_guess: bool) -> None:

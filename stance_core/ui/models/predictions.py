@@ -31,12 +31,13 @@ def browse_predictions(workspace: Workspace, target: Target) -> None:
         containing = st.text_input("Text contains, or author is")
         order = st.selectbox("Order", list(ORDERS), width=160)
         disagreeing = st.checkbox("Differs from its label")
-    rows = cached(workspace.predictions, target.name, stances, containing, disagreeing, order, SHOWN)
+    wanted = stances, containing, disagreeing, order
+    rows = cached(workspace.predictions, target.name, *wanted, SHOWN)
     if rows.empty:
         st.info("No scored post matches.")
         return
     notes = {"author": "{}", "created_at": DATE}
-    show_posts(_described(rows, target), f"predictions {target.id}", notes, stance=LABEL, **_COLUMNS)
+    show_posts(_described(rows, target), f"predictions {target.id} {wanted}", notes, stance=LABEL, **_COLUMNS)
     st.caption(f"The first {len(rows):,} that match. {_LEANING}")
     with st.container(horizontal=True, vertical_alignment="center"):
         download_file(

@@ -1,5 +1,6 @@
 """Choosing a recipe, and starting the jobs that train and score."""
 
+from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
@@ -80,18 +81,26 @@ def _ask_options(workspace: Workspace, target: Target, current: dict[str, Any]) 
         "Borrow labels from", others, borrowed, placeholder="No other target", key=f"sources {target.id}"
     )
     right.caption("The model learns from your own labels how far, and in which direction, these carry over.")
-    options = dict(current) if current.get("recipe") == recipe else {}
-    options |= {"recipe": recipe, "sources": sources}
-    # Behind a switch, since a recipe's libraries can take seconds to load.
-    if st.toggle("Choose channels and settings"):
-        with st.container(border=True, horizontal=True):
-            known = dict.fromkeys([*get_recipe(recipe).channels, *options.get("channels", ())])
-            options["channels"] = st.multiselect(
-                "channels", list(known), options.get("channels"), placeholder="All with data", width=340
-            )
-            options["settings"] = changed_settings(recipe, options.get("settings"))
-            options["seed"] = st.number_input("seed", 0, 2**32 - 1, options.get("seed", 0), width=150)
-    return options
+    kept = current if current.get("recipe") == recipe else {}
+    return {"recipe": recipe, "sources": sources} | _ask_details(recipe, kept)
+
+
+def _ask_details(recipe: str, kept: dict[str, Any]) -> dict[str, Any]:
+    """Behind a switch, which starts on if the current model departs from the defaults."""
+    departs = bool(kept) and bool(
+        kept["channels"] or kept["seed"] or kept["settings"] != asdict(get_recipe(recipe))
+    )
+    if not st.toggle("Choose channels and settings", departs):
+        return {}
+    with st.container(border=True, horizontal=True):
+        known = list(dict.fromkeys([*get_recipe(recipe).channels, *kept.get("channels", ())]))
+        return {
+            "channels": st.multiselect(
+                "channels", known, kept.get("channels"), placeholder="All with data", width=340
+            ),
+            "settings": changed_settings(recipe, kept.get("settings")),
+            "seed": st.number_input("seed", 0, 2**32 - 1, kept.get("seed", 0), width=150),
+        }
 
 
 def _show_state(workspace: Workspace, target: Target, card: dict[str, Any] | None, unscored: int) -> None:
@@ -101,8 +110,10 @@ def _show_state(workspace: Workspace, target: Target, card: dict[str, Any] | Non
         st.markdown(f"The model has not learned from {counted(card['new_labels'], 'new label')}.")
     elif card and card["stale"]:
         st.markdown("Labels, edges or the target's wording have changed. Train again to use them.")
-    elif card and not unscored:
+    elif card and not unscored and cached(workspace.has_dates, target.name):
         go_to("timeline", "Every post is scored. Next: read the timeline")
+    elif card and not unscored:
+        go_to("experiments", "Every post is scored. Next: compare recipes and channels")
 
 
 def scoring_panel(workspace: Workspace, target: Target, card: dict[str, Any]) -> None:

@@ -24,13 +24,11 @@ if TYPE_CHECKING:
 def require_stances(workspace: Workspace, target: Target) -> None:
     """Offer to score what is not scored, and end the page if there is nothing to draw yet."""
     basis, name = cached(workspace.timeline_basis, target.name), plain(target.name)
-    if basis.undated and not basis.posts:
+    if not basis.posts:
         next_step(f"No post of {name} has a date, so there is no timeline. Import posts with dates.", "data")
         go_to("models", "Or go on without: models, experiments and the network need no dates")
         st.stop()
-    if not basis.posts:
-        next_step(f"{name} has no posts. Import some, or widen its keywords.", "data", tab="Targets")
-        st.stop()
+
     if basis.unscored:
         _offer_scoring(workspace, target, basis)
     if basis.unscored == basis.posts:

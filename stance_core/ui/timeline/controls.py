@@ -15,6 +15,8 @@ from stance_core.workspace import Workspace
 
 _MEASURES = {"net": "Net share", "score": "Score"}
 _SMOOTHING = {"day": (1, 3, 7, 15, 29), "week": (1, 3, 5)}
+# The view outlasts a visit to another page.
+_KEPT: dict[str, Any] = {"persist_state": "session"}
 _FEW_A_DAY = 50  # with fewer posts than this, single days are mostly noise
 
 
@@ -37,9 +39,17 @@ def choose_view(workspace: Workspace, target: Target) -> View:
             format_func=_MEASURES.__getitem__,
             help="Net share: the estimated share in favor minus the share against. "
             "Score: the plain sum of +1 for each post in favor and −1 for each against.",
+            key="measure",
+            **_KEPT,
         )
         period = st.segmented_control(
-            "Period", list(_SMOOTHING), default="day", required=True, format_func=str.title
+            "Period",
+            list(_SMOOTHING),
+            default="day",
+            required=True,
+            format_func=str.title,
+            key="period",
+            **_KEPT,
         )
         widths = _SMOOTHING[period]
         smooth = st.selectbox(
@@ -49,6 +59,8 @@ def choose_view(workspace: Workspace, target: Target) -> View:
             format_func=lambda width: f"{width} {period}s" if width > 1 else "None",
             disabled=measure == "score",
             width=120,
+            key=f"smoothing {period} {workspace.path} {target.id}",
+            **_KEPT,
         )
         split = _choose_split(workspace, targets, chosen)
     window = st.session_state.get("window", 7)
@@ -56,18 +68,29 @@ def choose_view(workspace: Workspace, target: Target) -> View:
 
 
 def _choose_posts(workspace: Workspace, target: Target) -> tuple[list[str], dict[str, Any]]:
+    scope = f"{workspace.path} {target.id}"
     with st.sidebar:
         others = [other.name for other in workspace.targets() if other != target]
         targets = [target.name]
         if others:
-            targets += st.multiselect("Compare with", others, placeholder="No other target")
+            targets += st.multiselect(
+                "Compare with", others, placeholder="No other target", key=f"compared {scope}", **_KEPT
+            )
         known = cached(workspace.timeline_files, targets)
-        files = st.multiselect("Posts from", known, placeholder="All files") if len(known) > 1 else []
+        files = []
+        if len(known) > 1:
+            files = st.multiselect(
+                "Posts from", known, placeholder="All files", key=f"files {scope}", **_KEPT
+            )
         basis = cached(workspace.timeline_basis, target.name)
-        dates = st.date_input("Dates", [], basis.first_day, basis.last_day, format="YYYY-MM-DD")
-        retweets = st.toggle("Count retweets", True)
+        days = basis.first_day, basis.last_day
+        dates = st.date_input("Dates", [], *days, format="YYYY-MM-DD", key=f"dates {scope} {days}", **_KEPT)
+        retweets = st.toggle("Count retweets", True, key="retweets", **_KEPT)
         by_author = st.toggle(
-            "One voice per author", help="In net, an author's posts of one period share one vote."
+            "One voice per author",
+            help="In net, an author's posts of one period share one vote.",
+            key="voice",
+            **_KEPT,
         )
         st.session_state["time zone"] = workspace.time_zone()
         st.selectbox(
@@ -90,7 +113,7 @@ def _choose_split(workspace: Workspace, targets: list[str], chosen: dict[str, An
     ]
     if (linked := st.query_params.pop("community", None)) and BY_COMMUNITY in splits:
         st.session_state["split"], st.session_state["groups"] = BY_COMMUNITY, [linked]
-    split = st.selectbox("Split by", splits, None, key="split", placeholder="Nothing", width=160)
+    split = st.selectbox("Split by", splits, None, key="split", placeholder="Nothing", width=160, **_KEPT)
     if not split:
         return {}
     if split == BY_COMMUNITY:
@@ -98,6 +121,6 @@ def _choose_split(workspace: Workspace, targets: list[str], chosen: dict[str, An
     values = cached(workspace.timeline_groups, targets, split=split, files=chosen["files"])
     st.session_state["groups"] = [name for name in st.session_state.get("groups", []) if name in values]
     groups = st.multiselect(
-        "Show", values, key="groups", max_selections=MOST_GROUPS, placeholder="The largest"
+        "Show", values, key="groups", max_selections=MOST_GROUPS, placeholder="The largest", **_KEPT
     )
     return {"split": split, "groups": tuple(groups)}
