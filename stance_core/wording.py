@@ -35,3 +35,10 @@ def scores(quality: Mapping[str, Any], digits: int = 2) -> str:
         f"{quality[name]:.{digits}f}" for name in ("macro_f1", "macro_f1_low", "macro_f1_high", "accuracy")
     )
     return f"macro-F1 {f1} (90% interval {low} to {high}), accuracy {accuracy}, n = {quality['n']:,}"
+
+
+def outdated(card: Mapping[str, Any]) -> str:
+    """How a model lags behind its workspace. Empty if it does not."""
+    if card["new_labels"]:
+        return f"The model has not learned from {counted(card['new_labels'], 'new label')}."
+    return "Edges, labels or the target's wording have changed since training." if card["stale"] else ""

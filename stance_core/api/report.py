@@ -15,7 +15,7 @@ from stance_core.atomic import write_file
 from stance_core.errors import NotReadyError, check_choice
 from stance_core.ingest.spreadsheet import safe_csv
 from stance_core.opinion.options import Options
-from stance_core.wording import INVENTED, SYNTHETIC, scores
+from stance_core.wording import INVENTED, SYNTHETIC, outdated, scores
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -127,7 +127,7 @@ def _quality(heading: str, card: dict[str, Any] | None, basis: "Basis") -> "Sect
     quality = card["quality"]
     summary = f"The “{card['recipe']}” recipe, cross-validated: {scores(quality)}."
     summary += f" {UNREPRESENTATIVE}" * bool(basis.labels_needed)
-    summary += " Labels or edges have changed since it was trained." * card["stale"]
+    summary += f" {outdated(card)}" * card["stale"]
     per_class = pd.DataFrame.from_dict(quality["per_class"], orient="index").reset_index(names="class")
     per_class = per_class.astype(object).map(lambda cell: f"{cell:.2f}" if isinstance(cell, float) else cell)
     matrix = confusion_chart(quality["confusion"], quality["classes"]).update_layout(width=420)

@@ -19,7 +19,7 @@ from stance_core.cli.common import (
     point_to_scoring,
 )
 from stance_core.models.recipes import RECIPES
-from stance_core.wording import SYNTHETIC, counted, scores
+from stance_core.wording import SYNTHETIC, counted, outdated, scores
 
 RecipeOption = Annotated[str, typer.Option(help=f"One of: {', '.join(RECIPES)}.")]
 
@@ -78,10 +78,7 @@ def predict(
     """Score the target's posts that its current model has not scored."""
     opened = open_workspace(workspace)
     if (card := opened.model_card(target)) and card["stale"]:
-        news = (
-            counted(card["new_labels"], "new label") if card["new_labels"] else "some changed edges or labels"
-        )
-        print(f"The model has not learned from {news}. `stance train` would.", file=sys.stderr)
+        print(f"{outdated(card)} Run `stance train` to catch up.", file=sys.stderr)
     scored = opened.predict(target, engine)
     print(f"Scored {counted(scored, 'post')}. The target has {opened.counts(target)['posts']:,}.")
 

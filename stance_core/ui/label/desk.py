@@ -152,7 +152,7 @@ def _imported(tally: dict[str, int]) -> int:
 
 
 def _show_way_to_interval(tally: dict[str, int], asking: str) -> None:
-    """Whether imported labels give an interval is for the timeline to say, which takes it a while."""
+    """Whether imported labels give an interval is for the timeline to say, which reads every post."""
     done, alone = tally["audit"], _imported(tally) < FEWEST_LABELS
     if done >= FEWEST_LABELS:
         go_to("timeline", "Enough random labels for an interval: read the timeline")

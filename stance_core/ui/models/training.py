@@ -13,7 +13,7 @@ from stance_core.ui.links import go_to
 from stance_core.ui.settings import changed_settings
 from stance_core.ui.text import plain
 from stance_core.vocabulary import Target
-from stance_core.wording import counted, duration
+from stance_core.wording import counted, duration, outdated
 from stance_core.workspace import Workspace
 
 # Up to this many posts, scoring follows training unasked. Beyond, the user sees first what it will take.
@@ -106,10 +106,8 @@ def _ask_details(recipe: str, kept: dict[str, Any]) -> dict[str, Any]:
 def _show_state(workspace: Workspace, target: Target, card: dict[str, Any] | None, unscored: int) -> None:
     if running(workspace, target=target.name):
         st.caption("The job above goes on if you use another page, or close this one.")
-    elif card and card["new_labels"]:
-        st.markdown(f"The model has not learned from {counted(card['new_labels'], 'new label')}.")
     elif card and card["stale"]:
-        st.markdown("Labels, edges or the target's wording have changed. Train again to use them.")
+        st.markdown(f"{outdated(card)} Train again to catch up.")
     elif card and not unscored and cached(workspace.has_dates, target.name):
         go_to("timeline", "Every post is scored. Next: read the timeline")
     elif card and not unscored:

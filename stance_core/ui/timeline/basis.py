@@ -14,7 +14,7 @@ from stance_core.ui.models.training import is_large, score_button, train_button
 from stance_core.ui.text import plain
 from stance_core.ui.timeline.controls import View
 from stance_core.vocabulary import Target
-from stance_core.wording import counted
+from stance_core.wording import outdated
 from stance_core.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def offer_training(workspace: Workspace, target: Target) -> None:
     card = cached(workspace.model_card, target.name)
     if card and card["new_labels"] and not running(workspace, target=target.name):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(f"The model has not learned from {counted(card['new_labels'], 'new label')}.")
+            st.info(outdated(card))
             if card["recipe"] in ("auto", "lexical") and not is_large(workspace, target):
                 train_button(workspace, target, "Train again", **options_of(card))
             else:
