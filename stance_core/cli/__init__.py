@@ -1,5 +1,6 @@
 """The `stance` command: a thin face on `Workspace`, one module per area."""
 
+import io
 import os
 import sys
 
@@ -20,6 +21,8 @@ from stance_core.errors import explain
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A console or a pipe may not have every letter.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with terminal_progress():
             app()

@@ -1,13 +1,16 @@
 """Reading a whole input: a DataFrame, a file, a workbook or an archive of many files."""
 
+import logging
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from stance_core.ingest.inputs import Input, is_account_file, table_openers
+from stance_core.ingest.inputs import Input, input_name, is_account_file, table_openers
 from stance_core.ingest.readers.authors import AuthorReader
 from stance_core.ingest.readers.edges import EdgeReader
 from stance_core.ingest.readers.events import EventReader
@@ -15,6 +18,7 @@ from stance_core.ingest.readers.labels import LabelReader
 from stance_core.ingest.readers.posts import PostReader
 from stance_core.ingest.readers.reader import Reader
 from stance_core.ingest.table import Hints, NothingToReadError
+from stance_core.wording import counted
 
 READERS = {
     reader.kind.name: reader for reader in (PostReader, EdgeReader, EventReader, LabelReader, AuthorReader)
@@ -64,7 +68,13 @@ def read_edges(file: Input, relation: str | None = None, **hints: Any) -> pd.Dat
 
 
 def _read(given: Input, kind: str, hints: Hints, columns: list[str]) -> pd.DataFrame:
+    parts, skipped = [], Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
-        found = readers(given, kind, hints, Path(scratch), [])
-        parts = [rows[kind][columns] for reader in found for rows in reader if kind in rows]
+        for rows in chain.from_iterable(readers(given, kind, hints, Path(scratch), [])):
+            parts += [rows[kind][columns]] if kind in rows else []
+            skipped.update(rows["skipped"]["reason"])
+    for reason, count in skipped.items():
+        logging.getLogger(__name__).warning(
+            "%s: skipped %s: %s.", input_name(given), counted(count, "row"), reason
+        )
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns, dtype="str")

@@ -36,3 +36,17 @@ def test_a_study_goes_in_and_out_from_the_command_line(stance, tmp_path):
     assert "Removed 1 post," in run("remove", "import", report["id"])
     run("restore", tmp_path / "backup.zip", "--workspace", tmp_path / "copy")
     assert "a.csv" in run("imports", "--workspace", tmp_path / "copy")
+
+
+def test_evaluating_names_skipped_rows_and_any_console_gets_an_answer(
+    workspace, stance, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    workspace.import_posts(
+        pd.DataFrame({"text": ["yes", "no"], "stance": ["favor", "against"]}), target="café"
+    )
+    assert "caf\\xe9" in stance("train", "--target", "café", "--recipe", "lexical").stdout
+    (tmp_path / "test.csv").write_text("text,stance\nfine,favor\nwell, no,against\nbad,against\n")
+    result = stance("evaluate", tmp_path / "test.csv", "--target", "café")
+    assert "n = 2" in result.stdout
+    assert "test.csv: skipped 1 row: more cells than the header has" in result.stderr

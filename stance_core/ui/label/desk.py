@@ -136,8 +136,10 @@ def _show_desk(desk: Desk, show_guess: bool) -> None:
     with st.container(key="tally", gap="xsmall"):
         st.write(f"{desk.note} You have labelled **{tally['answers']:,}**.")
         st.caption(
-            f"Labelled posts in all: {tally['labelled']:,}. Here, {tally['audit']:,} were drawn at random and "
-            f"{tally['queue']:,} chosen by the model." + " The others were imported." * (_imported(tally) > 0)
+            f"Labelled posts in all: {tally['labelled']:,}. Here, {tally['audit']:,} were drawn at random "
+            f"and {tally['queue']:,} chosen by the model."
+            + " The others were imported."
+            * (_imported(tally) > 0)
         )
         model_status(workspace, target)
         if desk.failure:
