@@ -1,5 +1,6 @@
 """Tables whose cells wrap, so that nothing is cut off at any width."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -40,7 +41,10 @@ def show_posts(
 
     def post(row: dict[str, Any]) -> str:
         facts = [form.format(row[name]) for name, form in (notes or {}).items() if pd.notna(row[name])]
-        return plain(shortened(row["text"])) + aside(plain(" · ".join(facts)))
+        breakable = re.sub(
+            r"\S{40}", "\\g<0>\u200b", shortened(row["text"])
+        )  # or a long link widens the table
+        return plain(breakable) + aside(plain(" · ".join(facts)))
 
     with table:
         show_table(

@@ -49,8 +49,8 @@ def for_pair(results: Results) -> Results:
 def show_scores_table(table: Table, name: str) -> None:
     cells = table.text().map(lambda cell: plain(cell).replace(" ± ", "\u00a0±\u00a0"))
     show_markdown_table(cells.rename(columns={"model": "Model", "shots": "Shots"}).rename(columns=plain))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(plain(table.caption), width="stretch")
+    st.caption(plain(table.caption))
+    with st.container(horizontal=True):
         download("CSV", f"{name}.csv", table.csv)
         download("LaTeX", f"{name}.tex", table.latex)
 

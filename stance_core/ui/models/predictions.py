@@ -38,7 +38,7 @@ def browse_predictions(workspace: Workspace, target: Target) -> None:
         return
     notes = {"author": "{}", "created_at": DATE}
     show_posts(_described(rows, target), f"predictions {target.id} {wanted}", notes, stance=LABEL, **_COLUMNS)
-    st.caption(f"The first {len(rows):,} that match. {_LEANING}")
+    st.caption(f"The first {SHOWN} that match. " * (len(rows) == SHOWN) + _LEANING)
     with st.container(horizontal=True, vertical_alignment="center"):
         download_file(
             workspace, "Download all", "posts.csv", lambda out: workspace.export_posts(out, target.name)
