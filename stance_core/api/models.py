@@ -47,11 +47,11 @@ class ModelVerbs(Base):
             "asked_channels": list(channels or []),
             "seed": seed,
         }
-        card = self.model_card(target)
-        if card and not card["stale"] and card["order"] == order:
-            return card
-        evidence = self.evidence(target, sources, channels or [])
+        card, evidence = self.model_card(target), self.evidence(target, sources, channels or [])
         task = self.task(target, sources, seed, chosen.unlabelled)
+        same = card and not card["stale"] and card["order"] == order
+        if card and same and card.get("unlabelled", 0) >= len(task.unlabelled):
+            return card
         trained = train(chosen, task, self.features(), list(channels or []))
         return self.adopt(target, task, trained, order, evidence)
 
@@ -70,13 +70,8 @@ class ModelVerbs(Base):
         model_id, card = current
         stale = card["evidence"] != self.evidence(target, sources, card["order"]["asked_channels"])
         new = max(self.store.fetch(labels.count_usable, about) - card["labels"], 0) if stale else 0
-        return card | {
-            "id": model_id,
-            "target": about.name,
-            "sources": sources,
-            "stale": stale,
-            "new_labels": new,
-        }
+        lag = {"stale": stale, "new_labels": new}
+        return card | {"id": model_id, "target": about.name, "sources": sources} | lag
 
     def evaluate(self, file: str | os.PathLike[str] | pd.DataFrame, target: str) -> dict[str, Any]:
         """Score the target's model on a held-out labelled file, of which nothing is stored.
@@ -152,6 +147,7 @@ class ModelVerbs(Base):
             "evidence": evidence,
             "classes": list(task.classes),
             "labels": len(task.labelled),
+            "unlabelled": len(task.unlabelled),
             "channels": trained.model.fusion.weights,
             "fusion": trained.model.fusion.method,
             "remarks": trained.remarks(),

@@ -125,3 +125,12 @@ def test_posts_on_which_every_channel_abstains_get_the_commonest_stance_and_the_
     (stranger,) = workspace.try_post("tolls", "great", "nobody").itertuples()
     assert (stranger.predicted, stranger.p_against) == ("against", pytest.approx(100 / 120, abs=0.01))
     assert (workspace.predictions("tolls")["predicted"] == "favor").sum() == 20
+
+
+def test_training_again_uses_unlabelled_posts_that_came_since(workspace):
+    posts = written(count=80).drop(columns="stance")
+    workspace.import_posts(posts[:10], target="lockdown")
+    first = workspace.train("lockdown", recipe="lexical")
+    assert workspace.train("lockdown", recipe="lexical")["id"] == first["id"]
+    workspace.import_posts(posts[10:], target="lockdown")
+    assert workspace.train("lockdown", recipe="lexical")["unlabelled"] == 80
