@@ -12,6 +12,10 @@ from stance_core.ui.text import aside, marked, plain
 Column = tuple[str, str | Callable[[Any], str]]
 """A heading, and a format such as "{:.2f}" or a function that gives a cell's Markdown."""
 
+LABEL: Column = ("Label", marked)
+PREDICTED: Column = ("Predicted", marked)
+DATE = "{:%d %b %Y}"
+
 _MOST_ROWS, _POSTS_A_PAGE, _LONGEST_POST = 30, 10, 700
 
 
@@ -41,9 +45,8 @@ def show_posts(
 
     def post(row: dict[str, Any]) -> str:
         facts = [form.format(row[name]) for name, form in (notes or {}).items() if pd.notna(row[name])]
-        breakable = re.sub(
-            r"\S{40}", "\\g<0>\u200b", shortened(row["text"])
-        )  # or a long link widens the table
+        # A long link needs places to break, or it widens the table.
+        breakable = re.sub(r"\S{40}", "\\g<0>\u200b", shortened(row["text"]))
         return plain(breakable) + aside(plain(" · ".join(facts)))
 
     with table:
@@ -55,8 +58,3 @@ def show_posts(
 def shortened(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= _LONGEST_POST else f"{line[:_LONGEST_POST]}…"
-
-
-LABEL: Column = ("Label", marked)
-PREDICTED: Column = ("Predicted", marked)
-DATE = "{:%d %b %Y}"
