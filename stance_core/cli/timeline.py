@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -76,16 +77,17 @@ def events(
     from stance_core.opinion.wording import ASSOCIATION, findings
 
     opened, options = open_workspace(workspace), _options(context)
+    table = cache(lambda: (opened.change_points if changes else opened.event_effects)(target, **options))
     if out:
         print(f"Wrote {opened.export_effects(target, out, changes, **options)}.")
     else:
-        print_table((opened.change_points if changes else opened.event_effects)(target, **options))
+        print_table(table())
     if changes:
         print(ASSOCIATION, file=sys.stderr)
     elif opened.events().empty:
         print("There are no events. Add some with `stance import events`, or try --changes.", file=sys.stderr)
     else:
-        print(findings(opened.event_effects(target, **options)), ASSOCIATION, file=sys.stderr)
+        print(findings(table()), ASSOCIATION, file=sys.stderr)
     _explain(opened, target, options)
 
 

@@ -37,20 +37,21 @@ def running(workspace: Workspace, verb: str | None = None, target: str | None = 
 def show_jobs(workspace: Workspace, follows_scoring: bool) -> None:
     """Follow running jobs, and redraw the whole page when one ends or starts scoring."""
 
-    def milestones() -> dict[str, int]:
+    def milestones(jobs: list[Job]) -> dict[str, int]:
         steps = _REDRAWS if follows_scoring else 0
         return {
             job.id: math.ceil(job.fraction * steps) if job.message.startswith(SCORING) else -1
-            for job in running(workspace)
+            for job in jobs
+            if job.state == "running"
         }
 
-    drawn = milestones()
+    drawn = milestones(_titled(workspace))
 
     @st.fragment(run_every=1 if drawn else None)
     @friendly_errors()
     def panel() -> None:
         jobs = _titled(workspace)
-        if milestones() != drawn:
+        if milestones(jobs) != drawn:
             st.rerun()
         for job in jobs:
             if job.state == "done":
