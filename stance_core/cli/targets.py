@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from stance_core.cli.common import WorkspaceOption, app, open_workspace, print_table
+from stance_core.cli.common import WorkspaceOption, app, given_options, open_workspace, print_table
 
 target_app = typer.Typer(help="List, create, change and remove targets.", no_args_is_help=True)
 app.add_typer(target_app, name="target")
@@ -33,49 +33,36 @@ def list_targets(workspace: WorkspaceOption = None) -> None:
 
 @target_app.command("add")
 def add_target(
+    context: typer.Context,
     name: str,
     description: Description = None,
     keywords: Keywords = None,
     languages: Languages = None,
     two_classes: TwoClasses = None,
-    unassigned: Unassigned = None,
+    takes_unassigned: Unassigned = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Create a target. Without keywords it takes the posts imported under no target."""
     opened = open_workspace(workspace)
-    opened.add_target(
-        name,
-        description=description,
-        keywords=keywords,
-        languages=languages,
-        two_classes=two_classes,
-        takes_unassigned=unassigned,
-    )
+    opened.add_target(name, **given_options(context, "name", "workspace"))
     print_table(opened.target_table())
 
 
 @target_app.command("edit")
 def edit_target(
+    context: typer.Context,
     name: str,
     new_name: Annotated[str | None, typer.Option("--name", help="Rename it.")] = None,
     description: Description = None,
     keywords: Keywords = None,
     languages: Languages = None,
     two_classes: TwoClasses = None,
-    unassigned: Unassigned = None,
+    takes_unassigned: Unassigned = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Change a target. An empty value clears a field."""
     opened = open_workspace(workspace)
-    opened.edit_target(
-        name,
-        name=new_name,
-        description=description,
-        keywords=keywords,
-        languages=languages,
-        two_classes=two_classes,
-        takes_unassigned=unassigned,
-    )
+    opened.edit_target(name, name=new_name, **given_options(context, "name", "new_name", "workspace"))
     print_table(opened.target_table())
 
 

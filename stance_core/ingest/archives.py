@@ -45,7 +45,7 @@ def unpack(path: Path, scratch: Path) -> list[File]:
     size = path.stat().st_size
     if size > limits.FILE_BYTES:
         raise InputError(f"{path.name}: over the limit of {limits.FILE_BYTES // limits.MB:,} MB. Split it.")
-    room = min(max(size * limits.UNPACK_RATIO, limits.UNPACK_ALLOWANCE), limits.FILE_BYTES)
+    room = min(limits.room_to_unpack(size), limits.FILE_BYTES)
     try:
         return list(
             _Unpacker(path.name, Path(tempfile.mkdtemp(dir=scratch)), room).unpack(File(path.name, path))

@@ -13,3 +13,8 @@ COLUMNS = 2_000
 SHEET_CELLS = 30_000_000
 POST_CHARACTERS = 100_000
 TARGETS_PER_FILE = 500
+
+
+def room_to_unpack(size: int) -> int:
+    """The most bytes that a file of `size` may unpack to."""
+    return max(size * UNPACK_RATIO, UNPACK_ALLOWANCE)

@@ -12,6 +12,7 @@ import pandas as pd
 from filelock import FileLock
 
 from stance_core.errors import WorkspaceError
+from stance_core.memo import Memo
 
 Connection = duckdb.DuckDBPyConnection
 T = TypeVar("T")
@@ -19,7 +20,7 @@ T = TypeVar("T")
 FORMAT = 1
 FILE_NAME = "workspace.duckdb"
 # A workspace deletes what it does not need in these, and all of them with itself.
-_SWEPT = ("models", "scratch", "uploads", "cache", "jobs")
+SUBFOLDERS = ("models", "cache", "jobs", "scratch", "uploads")
 # The longest steps of file times: of those in whole seconds (FAT), and of those that have a fraction.
 _COARSE_SECONDS, _FINE_SECONDS = 2, 0.05
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
@@ -31,7 +32,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.file = folder / FILE_NAME
-        self._looked_up: dict[Hashable, tuple[Hashable, Any]] = {}
+        self._memos = Memo(1)
         if not self.file.exists():
             self._create()
         found = int(self.setting("format"))
@@ -77,12 +78,10 @@ class Store:
 
         Opening the file takes longer than such a read, so the answer is kept while the file is as it was.
         """
-        stamp, key = self._stamp(), (read, arguments)
-        if stamp and (known := self._looked_up.get(key)) and known[0] == stamp:
-            return known[1]
-        value = self.fetch(read, *arguments)
-        self._looked_up[key] = (stamp, value)
-        return value
+        if not (stamp := self._stamp()):
+            return self.fetch(read, *arguments)
+        known = self._memos(stamp, lambda: Memo(1024))
+        return known((read, arguments), lambda: self.fetch(read, *arguments))
 
     def _stamp(self) -> Hashable:
         """`None` while a write is under way or so recent that a coarse file clock could hide the next one."""
@@ -101,7 +100,7 @@ class Store:
         with self.locked():
             if self.file.exists():
                 return
-            for name in _SWEPT:
+            for name in SUBFOLDERS:
                 if any(path.suffix != ".lock" for path in (self.folder / name).glob("*")):
                     raise WorkspaceError(
                         f'{self.folder} already has a folder "{name}", which a new workspace would empty. '

@@ -14,10 +14,10 @@ import duckdb
 from stance_core import progress
 from stance_core.atomic import replacing
 from stance_core.errors import InputError, WorkspaceError
-from stance_core.store.database import FILE_NAME, Store
+from stance_core.store.database import FILE_NAME, SUBFOLDERS, Store
 from stance_core.store.scratch import scratch
 
-_OURS = (FILE_NAME, f"{FILE_NAME}.wal", "workspace.lock", "models", "cache", "jobs", "scratch", "uploads")
+_OURS = (FILE_NAME, f"{FILE_NAME}.wal", "workspace.lock", *SUBFOLDERS)
 _IN_A_BACKUP = re.compile(rf"{re.escape(FILE_NAME)}|models(/\w[\w.-]*)+")
 
 

@@ -40,16 +40,23 @@ def remember(key: str, value: str) -> None:
 
 def current_workspace() -> Workspace:
     """An address can name only a known workspace. The choice comes first, to lead out of a damaged one."""
-    known, asked = known_workspaces(), recall("workspace")
-    name = asked if asked in known else next(iter(known))
-    if asked not in (None, name):
-        st.warning(f"There is no workspace “{plain(asked)}”, so this is “{plain(name)}”.")
-        remember("workspace", name)
+    known = known_workspaces()
+    name = _recall_among("workspace", list(known))
     if len(known) > 1:
         _choose("workspace", list(known), name)
     else:
         st.sidebar.caption(f"Workspace: {plain(name)}")
     return _open(known[name])
+
+
+def _recall_among(key: str, options: list[str]) -> str:
+    """The earlier choice or, if there is none or it has gone, the first option."""
+    asked = recall(key)
+    name = asked if asked in options else options[0]
+    if asked not in (None, name):
+        st.warning(f"There is no {key} “{plain(asked)}”, so this is “{plain(name)}”.")
+        remember(key, name)
+    return name
 
 
 def _choose(key: str, options: list[str], chosen: str) -> None:
@@ -76,10 +83,7 @@ def choose_target(workspace: Workspace) -> Target:
         else:
             next_step("There are no posts yet. Import some, or load the demo on the Timeline page.", "data")
         st.stop()
-    asked = recall("target")
-    name = asked if asked in targets else next(iter(targets))
-    if asked not in (None, name):
-        st.warning(f"There is no target “{plain(asked)}”, so this is “{plain(name)}”.")
+    name = _recall_among("target", list(targets))
     _choose("target", list(targets), name)
     remember("target", name)
     return targets[name]

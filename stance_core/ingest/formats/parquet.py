@@ -29,7 +29,7 @@ def _table(file: File) -> Table:
     with file.refusing("Parquet", pa.ArrowException):
         metadata = pq.read_metadata(file.path)
         columns = unique_names(metadata.schema.to_arrow_schema().names)
-    room = max(file.path.stat().st_size * limits.UNPACK_RATIO, limits.UNPACK_ALLOWANCE)
+    room = limits.room_to_unpack(file.path.stat().st_size)
 
     def check(unpacked: int) -> None:
         if unpacked > room:

@@ -11,9 +11,9 @@ from stance_core.errors import InputError
 from stance_core.ui.context import cached
 from stance_core.ui.data.outcome import show_report
 from stance_core.ui.data.plan import ask_plan
+from stance_core.ui.failures import in_words
 from stance_core.ui.jobs import start_job
 from stance_core.ui.links import go_to, next_step
-from stance_core.ui.text import plain
 from stance_core.workspace import Workspace
 
 _JOB_BYTES = 3_000_000  # less than this is imported sooner than a job would start
@@ -66,7 +66,7 @@ def _import(workspace: Workspace, state: dict[str, Any], plans: dict[str, Any], 
         with st.spinner("Importing"):
             state.update(reports=workspace.import_upload(batch, plans), round=state["round"] + 1)
     except InputError as error:
-        st.error(plain(error.problem))
+        st.error(in_words(error))
     else:
         st.rerun()
 
