@@ -49,8 +49,12 @@ class ModelVerbs(Base):
         }
         card, evidence = self.model_card(target), self.evidence(target, sources, channels or [])
         task = self.task(target, sources, seed, chosen.unlabelled)
-        same = card and not card["stale"] and card["order"] == order
-        if card and same and card.get("unlabelled", 0) >= len(task.unlabelled):
+        if (
+            card
+            and not card["stale"]
+            and card["order"] == order
+            and card.get("unlabelled", 0) >= len(task.unlabelled)
+        ):
             return card
         trained = train(chosen, task, self.features(), list(channels or []))
         return self.adopt(target, task, trained, order, evidence)

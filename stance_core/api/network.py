@@ -162,7 +162,6 @@ class NetworkVerbs(ModelVerbs):
         return self._hold(Stances, lambda: Stances(self.store, self._atlas().accounts))
 
     def _atlas(self, relation: str = ALL_RELATIONS, about: str | None = None) -> "Atlas":
-
         from stance_core.network.atlas import Atlas
 
         atlas = self._hold_longer(Atlas, lambda: Atlas(self.store, self.features()))

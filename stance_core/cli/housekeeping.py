@@ -27,7 +27,6 @@ def export_posts(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write posts with their labels and predictions. There is one row per post and target."""
-
     rows = open_workspace(workspace).export_posts(out, target, real_authors)
     print(f"Wrote {counted(rows, 'row')} to {out}.")
     if not real_authors:

@@ -57,7 +57,6 @@ class Split:
 
 def keyed(posts: pd.DataFrame) -> pd.DataFrame:
     """With `said`, equal for repeats of a text, and `group`, equal along a chain of authors and texts."""
-
     return posts.assign(said=pd.util.hash_array(sayings(posts)), group=groups(posts) if len(posts) else 0)
 
 

@@ -69,13 +69,9 @@ def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, echo: float = 1.
         names, pool, loss = best
     # A lone channel is calibrated already, and is passed on untouched.
     if len(names) == 1:
-        return Fusion(method, dict.fromkeys(odds, 0.0) | {names[0]: 1.0}, prior=prior)
-    return Fusion(
-        method,
-        dict.fromkeys(odds, 0.0) | dict(zip(names, pool.weights.tolist(), strict=True)),
-        pool.bias,
-        prior,
-    )
+        pool = Pool(np.ones(1), np.zeros(1))
+    weights = dict.fromkeys(odds, 0.0) | dict(zip(names, pool.weights.tolist(), strict=True))
+    return Fusion(method, weights, pool.bias, prior)
 
 
 def fuse_held_out(

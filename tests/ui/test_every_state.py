@@ -47,7 +47,6 @@ def failed(workspace):
 
 
 def damaged(workspace):
-
     workspace.store.file.write_bytes(b"not a database" * 1000)
 
 

@@ -29,7 +29,6 @@ class Roberta(Neural):
 
     @property
     def shared_work(self) -> tuple[str, int, Schedule]:
-
         return self.encoder, self.max_tokens, self.schedule()
 
     def seconds(self, learned: int, scored: int) -> float:
