@@ -1,6 +1,7 @@
 """Failures a user can act on. Each message says what was expected, what was found and what to try."""
 
-from collections.abc import Collection
+import difflib
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 
@@ -32,6 +33,15 @@ class EncoderError(StanceError):
 def check_choice(what: str, chosen: object, choices: Collection[str]) -> None:
     if chosen not in choices:
         raise InputError(f'No {what} "{chosen}". Choose from: {", ".join(choices)}.')
+
+
+def check_options(given: Iterable[str], known: Collection[str]) -> None:
+    """Refuse an unknown keyword argument, naming the one that was probably meant."""
+    if unknown := sorted(set(given) - set(known)):
+        meant = "".join(
+            f' Did you mean "{name}"?' for name in difflib.get_close_matches(unknown[0], known, 1)
+        )
+        raise InputError(f'No option "{unknown[0]}".{meant} The options are: {", ".join(known)}.')
 
 
 def check_ending(out: Path, endings: Collection[str]) -> str:
