@@ -1,6 +1,6 @@
 """Joining the channels' probabilities into one answer. In `parts`, a row of NaN abstains."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,9 +19,8 @@ _EVIDENCE = 2.0
 class Fusion:
     method: str
     weights: dict[str, float]
-    bias: np.ndarray = field(default_factory=lambda: np.zeros(1))
-
-    prior: np.ndarray = field(default_factory=lambda: np.ones(1))
+    bias: np.ndarray
+    prior: np.ndarray
     """How common each class is: the answer for a post on which every channel that counts abstains."""
 
     def __call__(self, parts: Parts) -> np.ndarray:
@@ -53,7 +52,7 @@ def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, echo: float = 1.
     check_choice("fusion", method, FUSIONS)
     prior = np.bincount(truth, minlength=next(iter(held_out.values())).shape[1]) + 1.0
     if method != "learned":
-        return Fusion(method, dict.fromkeys(held_out, 1.0), prior=prior)
+        return Fusion(method, dict.fromkeys(held_out, 1.0), np.zeros(1), prior)
     odds = {name: log_odds(part) for name, part in held_out.items()}
 
     def fit(names: list[str]) -> tuple[list[str], Pool, float]:

@@ -1,22 +1,44 @@
-"""A model on disk: its structure in JSON, its arrays in safetensors. No pickle."""
+"""A model on disk: its structure in JSON, its arrays in safetensors, and a checksum of both. No pickle."""
 
-import importlib
+import hashlib
 import json
 import os
+import pkgutil
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
-from safetensors.numpy import save as as_safetensors
+import safetensors.numpy
 
 from stance_core.errors import WorkspaceError
 from stance_core.models.model import Model
+from stance_core.models.recipes import recipe_dataclasses
 
-_STRUCTURE, _ARRAYS = "model.json", "arrays.safetensors"
+_MANIFEST, _ARRAYS = "manifest.json", "arrays.safetensors"
+
+# Tags and field names are part of the workspace format. A class may move or be renamed: edit its line here.
+# An unlisted dataclass in a recipe's own module is stored under its class name.
+TYPES = {
+    "model": "stance_core.models.model:Model",
+    "fusion": "stance_core.models.fusion:Fusion",
+    "linear": "stance_core.models.ridge:Linear",
+    "checkpoint": "stance_core.features.hub:Checkpoint",
+    "input-embeddings": "stance_core.features.word_vectors:InputEmbeddings",
+    "glove": "stance_core.features.word_vectors:Glove",
+    "text": "stance_core.models.text:TextChannel",
+    "accounts": "stance_core.models.network:AccountChannel",
+    "by-language": "stance_core.models.recipes.auto:ByLanguage",
+    "cascade": "stance_core.models.cascade:Cascade",
+    "dense": "stance_core.models.neural.dense:DenseChannel",
+    "crossnet": "stance_core.models.neural.crossnet:CrossNetChannel",
+    "fine-tuned": "stance_core.models.neural.fine_tuned:FineTuned",
+    "tga-net": "stance_core.models.neural.tga_net:TgaNetChannel",
+    "constant": "stance_core.models.recipes.trivial:Constant",
+    "random": "stance_core.models.recipes.trivial:RandomChannel",
+}
+_TAGS = {place: tag for tag, place in TYPES.items()}
 
 
 def save(model: Model, folder: Path) -> None:
@@ -29,14 +51,16 @@ def save(model: Model, folder: Path) -> None:
         if isinstance(value, pd.Index):
             return {"index": value.tolist()}
         if is_dataclass(value):
-            kind = f"{type(value).__module__}:{type(value).__name__}"
-            return {"class": kind, "fields": {f.name: pack(getattr(value, f.name)) for f in fields(value)}}
+            tag = _TAGS.get(f"{type(value).__module__}:{type(value).__name__}", type(value).__name__)
+            return {"type": tag, "fields": {f.name: pack(getattr(value, f.name)) for f in fields(value)}}
         if isinstance(value, dict):
             return {"dict": {key: pack(item) for key, item in value.items()}}
         return [pack(item) for item in value] if isinstance(value, tuple | list) else value
 
+    structure, data = pack(model), safetensors.numpy.save(arrays)
+    manifest = json.dumps({"sha256": _checksum(structure, data), "model": structure})
     folder.mkdir(parents=True)
-    for name, content in ((_STRUCTURE, json.dumps(pack(model)).encode()), (_ARRAYS, as_safetensors(arrays))):
+    for name, content in ((_ARRAYS, data), (_MANIFEST, manifest.encode())):
         with (folder / name).open("wb") as file:
             file.write(content)
             file.flush()
@@ -50,24 +74,33 @@ def load(folder: Path) -> Model:
                 return arrays[name]
             case {"index": items}:
                 return pd.Index(items, dtype="str")
-            case {"class": kind, "fields": items}:
-                return _own_dataclass(kind)(**{name: unpack(item) for name, item in items.items()})
+            case {"type": tag, "fields": items}:
+                kind = pkgutil.resolve_name(TYPES[tag]) if tag in TYPES else recipe_dataclasses().get(tag)
+                if kind is None:
+                    raise WorkspaceError(f'The model in {folder} has an unknown part, "{tag}". Train again.')
+                return kind(**{name: unpack(item) for name, item in items.items()})
             case {"dict": items}:
                 return {key: unpack(item) for key, item in items.items()}
         return tuple(map(unpack, value)) if isinstance(value, list) else value
 
+    if not (stored := _read_verified(folder)):
+        raise WorkspaceError(f"The model in {folder} is damaged: a file is missing or altered. Train again.")
+    arrays = safetensors.numpy.load(stored[1])
+    return unpack(stored[0])
+
+
+def is_intact(folder: Path) -> bool:
+    """Whether both files are as they were saved."""
+    return _read_verified(folder) is not None
+
+
+def _read_verified(folder: Path) -> tuple[object, bytes] | None:
     try:
-        arrays = load_file(folder / _ARRAYS)
-        return unpack(json.loads((folder / _STRUCTURE).read_bytes()))
-    except (OSError, ValueError, SafetensorError) as error:
-        raise WorkspaceError(f"Cannot read the model in {folder}: {error}. Train again.") from error
+        manifest, data = json.loads((folder / _MANIFEST).read_bytes()), (folder / _ARRAYS).read_bytes()
+        return (manifest["model"], data) if manifest["sha256"] == _checksum(manifest["model"], data) else None
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return None
 
 
-def _own_dataclass(kind: str) -> Any:
-    """A model file can name this package's model and feature dataclasses, and nothing else."""
-    module, name = kind.split(":")
-    if module.startswith(("stance_core.models.", "stance_core.features.")):
-        found = getattr(importlib.import_module(module), name, None)
-        if is_dataclass(found) and found.__module__ == module:
-            return found
-    raise ValueError(f"it names {kind}, which is no part of a model")
+def _checksum(structure: object, data: bytes) -> str:
+    return hashlib.sha256(json.dumps(structure).encode() + data).hexdigest()

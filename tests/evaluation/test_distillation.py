@@ -46,7 +46,11 @@ class ByHeart(School):
 
     def _model(self, task, lesson):
         known = task.labelled["text"][task.labelled["stance"] == "against"]
-        return Model(CLASSES, {"text": Memory(frozenset([*known, *lesson]))}, Fusion("mean", {"text": 1.0}))
+        return Model(
+            CLASSES,
+            {"text": Memory(frozenset([*known, *lesson]))},
+            Fusion("mean", {"text": 1.0}, np.zeros(1), np.ones(1)),
+        )
 
 
 def task(origin="audit"):

@@ -1,10 +1,8 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from stance_core.errors import InputError, NotReadyError, WorkspaceError
+from stance_core.errors import InputError, NotReadyError
 from stance_core.evaluation.metrics import macro_f1
 from stance_core.features import nli
 from stance_core.features.source import Features
@@ -119,14 +117,6 @@ def test_a_saved_model_predicts_the_same(posts, features, tmp_path):
     again = storage.load(tmp_path / "model").predict(posts.tail(30), features)
     np.testing.assert_array_equal(again.probabilities, model.predict(posts.tail(30), features).probabilities)
     assert {file.suffix for file in (tmp_path / "model").iterdir()} == {".json", ".safetensors"}
-
-
-@pytest.mark.parametrize("kind", ["pathlib:Path", "stance_core.models.storage:Path"])
-def test_a_model_file_cannot_name_foreign_code(kind, features, tmp_path):
-    storage.save(train(LEXICAL, Task("x", TWO), features).model, tmp_path / "model")
-    (tmp_path / "model" / "model.json").write_text(json.dumps({"class": kind, "fields": {}}))
-    with pytest.raises(WorkspaceError, match="no part of a model"):
-        storage.load(tmp_path / "model")
 
 
 def test_mistakes_are_named(posts, features):

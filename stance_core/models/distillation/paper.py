@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from stance_core.features.source import Features
@@ -52,4 +53,4 @@ class PaperSchool(School):
 
 
 def _model(channel: DenseChannel, task: Task) -> Model:
-    return Model(task.classes, {"text": channel}, Fusion("mean", {"text": 1.0}))
+    return Model(task.classes, {"text": channel}, Fusion("mean", {"text": 1.0}, np.zeros(1), np.ones(1)))

@@ -1,9 +1,10 @@
 """A recipe names a model's encoders, heads and fusion. To add one, write its module and list it here."""
 
-import importlib
+import inspect
+import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from stance_core.errors import InputError, check_choice
@@ -37,7 +38,7 @@ RECIPES = {
     "tga-net": ("tga_net.TgaNet", "A published baseline: frozen BERT with topic-grouped attention."),
     "frozen-bert": ("frozen_bert.FrozenBert", "The distillation paper's dense layer on frozen BERT."),
     "majority": ("trivial.Majority", "Always the commonest class: a floor to compare with."),
-    "random": ("trivial.Random", "A throw of the dice: a floor to compare with."),
+    "random": ("trivial.Random", "A random class: a floor to compare with."),
 }
 
 
@@ -87,8 +88,7 @@ class Recipe(ABC):
 def get_recipe(name: str, settings: Mapping[str, object] | None = None) -> Recipe:
     """The recipe with some settings changed. Values may be given as text, as on a command line."""
     check_choice("recipe", name, RECIPES)
-    module, kind = RECIPES[name][0].split(".")
-    recipe = getattr(importlib.import_module(f"{__name__}.{module}"), kind)
+    recipe = pkgutil.resolve_name(f"{__name__}.{RECIPES[name][0]}")
     defaults = {field.name: field.default for field in fields(recipe)}
     changed = {}
     for key, value in (settings or {}).items():
@@ -98,6 +98,13 @@ def get_recipe(name: str, settings: Mapping[str, object] | None = None) -> Recip
             )
         changed[key] = _like(defaults[key], value, key)
     return recipe(**changed)
+
+
+def recipe_dataclasses() -> dict[str, type]:
+    """By name, the dataclasses in the recipes' modules."""
+    modules = [inspect.getmodule(get_recipe(name)) for name in RECIPES]
+    classes = (member for module in modules for member in inspect.getmembers(module, inspect.isclass))
+    return {name: kind for name, kind in classes if is_dataclass(kind)}
 
 
 def _like(default: object, value: object, key: str) -> object:

@@ -42,8 +42,8 @@ class Random(Recipe):
         return 0.01
 
     def learn(self, channel: str, task: Task, features: Features) -> Learned:
-        dice = Dice(len(task.classes), task.seed)
-        return Learned(dice, dice.predict(task.labelled, features))
+        chance = RandomChannel(len(task.classes), task.seed)
+        return Learned(chance, chance.predict(task.labelled, features))
 
 
 @dataclass(frozen=True)
@@ -55,14 +55,14 @@ class Constant(Channel):
 
 
 @dataclass(frozen=True)
-class Dice(Channel):
-    """Every class is equally likely to win. A text gets the same throw in whichever batch it comes."""
+class RandomChannel(Channel):
+    """Every class is equally likely to win. A text gets the same draw in whichever batch it comes."""
 
     classes: int
     seed: int
 
     def predict(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
         digests = (hashlib.shake_128(f"{self.seed} {text}".encode()) for text in posts["text"])
-        throws = np.frombuffer(b"".join(d.digest(4 * self.classes) for d in digests), "<u4")
-        chances = throws.reshape(-1, self.classes) + 1.0
+        draws = np.frombuffer(b"".join(d.digest(4 * self.classes) for d in digests), "<u4")
+        chances = draws.reshape(-1, self.classes) + 1.0
         return chances / chances.sum(1, keepdims=True)
