@@ -22,7 +22,7 @@ class Basis:
     last_day: dt.date | None
     retweets: int
     labelled: int
-    guessed: int
+    model_only: int
     """With only a prediction."""
     unscored: int
     """With neither label nor prediction."""
@@ -44,7 +44,7 @@ class Basis:
             last_day=max(days, default=None),
             retweets=int(posts.is_retweet.sum()),
             labelled=int((posts.label != UNKNOWN).sum()),
-            guessed=int(posts.guessed.sum()),
+            model_only=int(posts.model_only.sum()),
             unscored=int((posts.stance == UNKNOWN).sum()),
             method=opinion.method,
             usable_labels=len(sample.rows),
@@ -56,7 +56,9 @@ class Basis:
     @property
     def labels_needed(self) -> int:
         """How many more random labels would bring an interval."""
-        return max(FEWEST_LABELS - self.usable_labels, 0) if self.method == "counted" and self.guessed else 0
+        return (
+            max(FEWEST_LABELS - self.usable_labels, 0) if self.method == "counted" and self.model_only else 0
+        )
 
     @property
     def counts(self) -> dict[str, str]:
@@ -76,12 +78,12 @@ class Basis:
         """How net was found, and what would improve it."""
         if self.method == "labels":
             return "Every post is labelled, or repeats one that is, so net is exact for these posts."
-        if not self.guessed:
+        if not self.model_only:
             return "No interval: only the labelled posts are counted until a model has scored the others."
         aside = "; ".join(f"{count:,} {why}" for why, count in self.set_aside.items())
         if self.method == "calibrated":
             drawn = "labels that seem drawn class by class" if self.drawn_by_class else "random labels"
-            drawn += f" and {self.queued_labels:,} from the queue" * bool(self.queued_labels)
+            drawn += f" and {self.queued_labels:,} from the queue" if self.queued_labels else ""
             return (
                 f"Net is corrected with {self.usable_labels:,} {drawn}, and its 90% interval includes the "
                 "model's errors."

@@ -1,11 +1,4 @@
-"""What each post's stance is expected to be, given the predictions and a sample of labels.
-
-A Bayesian multinomial regression of the labels on the model's log-probabilities and on the post's *context*:
-how the predictions of its day and group lean. A day on which the model sees more support has more of it among
-the doubtful posts too. The labels say how much more, between none (the mean probability would be right) and
-all that a pure shift of priors implies (expectation maximisation would be). Random effects for the group, the
-weeks and the day allow for errors that posts share. The posterior is Laplace's approximation.
-"""
+"""Each post's expected stance: a multinomial regression of labels on predictions (docs/statistics.md)."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -31,7 +24,7 @@ _RIDGE = 0.02  # keeps the context of a model that barely tells the classes apar
 
 
 @dataclass(frozen=True)
-class Errors:
+class ErrorModel:
     """Independent standard normal errors, and how far each moves each post's expected value."""
 
     cell: np.ndarray
@@ -55,71 +48,67 @@ class Errors:
 
 
 @dataclass(frozen=True)
-class Belief:
+class PostEstimates:
     value: np.ndarray
     """Each post's expected value, from -1 to 1. NaN if it has neither label nor prediction."""
-    errors: Errors | None
+    errors: ErrorModel | None
     """`None` if the labels cannot say how wrong the model is."""
 
 
-def counted(posts: Posts) -> Belief:
+def counted(posts: Posts) -> PostEstimates:
     """Labels and predictions at face value."""
-    return Belief(_values(posts.known if posts.all_known else posts.stance), None)
+    return PostEstimates(_values(posts.known if posts.all_known else posts.stance), None)
 
 
-def calibrated(posts: Posts, sample: Sample) -> Belief:
-    classes, rows = len(posts.probabilities), np.concatenate([sample.rows, sample.queued])
-    rows, value = rows[:: 1 + len(rows) // _MOST_LABELS], VALUE[:classes, None]
+def calibrated(posts: Posts, sample: Sample) -> PostEstimates:
+    rows = np.concatenate([sample.rows, sample.queued])
+    rows, value = rows[:: 1 + len(rows) // _MOST_LABELS], VALUE[: len(posts.probabilities), None]
     cell, cells = pd.factorize(posts.day.astype(np.int64) * 1024 + posts.group, sort=True)
     day, group = np.divmod(cells, 1024)
-    probabilities = np.where(posts.predicted == UNKNOWN, np.float32(1 / classes), posts.probabilities)
+    terms, weeks, label = _terms(posts, cell, day, group), _weeks(day), posts.label[rows]
+    effects = np.hstack([_WEEKS * weeks, np.eye(group.max() + 1)[group] * (_GROUP if group.any() else 0)])
+    design = np.stack([np.broadcast_to(term, terms[0].shape)[:, rows] for term in terms], axis=-1)
+    design = np.concatenate([design, value[..., None] * effects[cell[rows]]], axis=-1)
+    fitted, covariance = _fit(design, label, slice(len(terms), len(terms) + weeks.shape[1]))
+    offset, own_sd = _day_effects(_softmax(design @ fitted), label, cell[rows], len(cells))
 
-    # Each term is a matrix of classes by posts, or one that broadcasts to it.
-    context = _context(posts, probabilities, cell, day, group).astype(np.float32)
-    terms = [
-        np.log(probabilities.clip(1e-3)),
-        context[:, cell],
-        *np.eye(classes, dtype=np.float32)[..., None],
-    ]
-    weeks = _weeks(day)
-    groups = np.eye(group.max() + 1)[group] * (_GROUP if group.any() else 0)
-    effects = np.hstack([_WEEKS * weeks, groups])
-    prior = np.array([_SLOPE, _CONTEXT, *[_BIAS] * classes, *[(0, 1)] * effects.shape[1]])
-    design = np.concatenate(
-        [
-            np.stack([np.broadcast_to(term, probabilities.shape)[:, rows] for term in terms], axis=-1),
-            value[..., None] * effects[cell[rows]],
-        ],
-        axis=-1,
-    )
-    of_weeks = slice(len(terms), len(terms) + weeks.shape[1])
-    prior[of_weeks, 1] = _scale(*_regress(design, posts.label[rows], prior), of_weeks)
-    fitted, covariance = _regress(design, posts.label[rows], prior)
-    lean, own_spread = _day_effects(_softmax(design @ fitted), posts.label[rows], cell[rows], len(cells))
-
-    coefficients = fitted[: len(terms)].astype(np.float32)
+    fixed, random = np.split(fitted, [len(terms)])
     if sample.shares is not None:
-        drawn = (np.bincount(posts.label[rows], minlength=classes) + 1) / len(rows)
-        coefficients[-classes:] += np.log(sample.shares / drawn)
-    lean = (lean + effects @ fitted[len(terms) :]).astype(np.float32)
-    chances = _softmax(sum((c * t for c, t in zip(coefficients, terms, strict=True)), value * lean[cell]))
-    expected = (value * chances).sum(0)
-    pull = chances * (value - expected) * posts.guessed
-    variance = (value * pull).sum(0)
+        fixed[2:] += np.log(sample.shares * len(rows) / (np.bincount(label, minlength=len(value)) + 1))
+    expected, variance, gradient = _predict(posts, terms, fixed, (offset + effects @ random)[cell])
 
     # Two errors that no label can see: drift far from any label, and the true mix of labels drawn by class.
     drift = _DRIFT * weeks * _remoteness(day, posts.day[rows])[:, None]
-    mix = np.full((len(cells), 1), sample.net_spread / max(variance[posts.guessed].mean(), 0.05))
-    root = np.linalg.cholesky(covariance)
-    errors = Errors(
-        cell,
-        variance,
-        gradient=np.stack([(pull * term).sum(0) for term in terms]),
-        of_coefficients=np.pad(root[: len(terms)], ((0, 0), (0, drift.shape[1] + 1))),
-        of_cells=np.hstack([effects @ root[len(terms) :], drift, mix]),
-        of_own_cell=own_spread,
-    )
-    return Belief(np.where(posts.guessed, expected, _values(posts.known)), errors)
+    mix = np.full((len(cells), 1), sample.net_spread / max(variance[posts.model_only].mean(), 0.05))
+    of_fixed, of_random = np.split(np.linalg.cholesky(covariance), [len(terms)])
+    loadings = np.pad(of_fixed, ((0, 0), (0, drift.shape[1] + 1))), np.c_[effects @ of_random, drift, mix]
+    return PostEstimates(expected, ErrorModel(cell, variance, gradient, *loadings, own_sd))
+
+
+def _terms(posts: Posts, cell: np.ndarray, day: np.ndarray, group: np.ndarray) -> list[np.ndarray]:
+    """The covariates (log-probability, context, a bias per class), each broadcastable to classes by posts."""
+    classes = len(posts.probabilities)
+    probabilities = np.where(posts.predicted == UNKNOWN, np.float32(1 / classes), posts.probabilities)
+    context = _context(posts, probabilities, cell, day, group).astype(np.float32)
+    return [np.log(probabilities.clip(1e-3)), context[:, cell], *np.eye(classes, dtype=np.float32)[..., None]]
+
+
+def _fit(design: np.ndarray, label: np.ndarray, weeks: slice) -> tuple[np.ndarray, np.ndarray]:
+    """The posterior of the coefficients, with the scale of the weeks' effects set by empirical Bayes."""
+    prior = np.array([_SLOPE, _CONTEXT, *[_BIAS] * len(design), *[(0, 1)] * (design.shape[2] - weeks.start)])
+    prior[weeks, 1] = _scale(*_regress(design, label, prior), weeks)
+    return _regress(design, label, prior)
+
+
+def _predict(posts: Posts, terms: list[np.ndarray], fixed: np.ndarray, offset: np.ndarray) -> tuple:
+    """Each post's expected value, its variance, and its gradient in the fixed coefficients."""
+    value = VALUE[: len(terms[0]), None]
+    scores = (c * term for c, term in zip(fixed.astype(np.float32), terms, strict=True))
+    chances = _softmax(sum(scores, value * offset.astype(np.float32)))
+    expected = (value * chances).sum(0)
+    pull = chances * (value - expected) * posts.model_only
+    gradient = np.stack([(pull * term).sum(0) for term in terms])
+    return np.where(posts.model_only, expected, _values(posts.known)), (value * pull).sum(0), gradient
 
 
 def _values(stance: np.ndarray) -> np.ndarray:
@@ -189,10 +178,10 @@ def _scale(fitted: np.ndarray, covariance: np.ndarray, effects: slice) -> float:
     variance, axes = np.linalg.eigh(covariance[effects, effects])
     information, score = (1 / variance - 1).clip(0), axes.T @ fitted[effects] / variance
     variances = np.square(_MULTIPLES)
-    return float(np.sqrt(_odds(variances, score, information) @ variances))
+    return float(np.sqrt(_variance_posterior(variances, score, information) @ variances))
 
 
-def _odds(variances: np.ndarray, score: np.ndarray, information: np.ndarray) -> np.ndarray:
+def _variance_posterior(variances: np.ndarray, score: np.ndarray, information: np.ndarray) -> np.ndarray:
     """The posterior of each candidate variance of independent effects, given what the labels say of each."""
     gain = variances[:, None] * information
     evidence = (variances[:, None] * score**2 / (1 + gain) - np.log1p(gain)).sum(1)
@@ -209,5 +198,7 @@ def _day_effects(
         cell, np.stack([value[label] - expected, value**2 @ chances - expected**2]), cells
     )
     variances = np.square(_DAY * _MULTIPLES)
-    variance = _odds(variances, residual, information) @ (1 / (1 / variances[:, None] + information))
+    variance = _variance_posterior(variances, residual, information) @ (
+        1 / (1 / variances[:, None] + information)
+    )
     return variance * residual, np.sqrt(variance)

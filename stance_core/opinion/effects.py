@@ -1,9 +1,9 @@
 """Whether net opinion differs between the days before a date and the days from it on.
 
 A difference must stand out from three kinds of noise: who happened to post (an author's posts, and the copies
-of a text, move together), the model's shared errors, and opinion's own wandering from day to day. The last is
-an AR(1) process whose size and memory are read from the weeks around the date, averaging over what those
-leave uncertain. Intervals are widened so that all the comparisons made hold together (Bonferroni).
+of a text, move together), the model's shared errors, and ordinary day-to-day variation. The last is an
+AR(1) process whose variance and autocorrelation are estimated from the weeks around the date and integrated
+out. Intervals are simultaneous over all the comparisons made (Bonferroni).
 """
 
 from dataclasses import dataclass
@@ -21,10 +21,10 @@ from stance_core.opinion.series import as_dates, as_days, in_range
 FALSE_ALARMS = 0.1
 FEWEST_DAYS, FEWEST_POSTS = 2, 10  # on each side
 MOST_CHANGES = 8
-_NEIGHBOURHOOD = 21  # days, beyond the windows, from which the wandering is read
-# The wandering's possible standard deviations, its correlations between days in a row, and their prior.
-_SIZES = np.array([0, 0.015, 0.03, 0.05, 0.08, 0.12, 0.18, 0.27, 0.4])
-_MEMORIES, _MEMORY_ODDS = np.array([0, 0.5, 0.75, 0.9]), np.array([0.45, 0.25, 0.15, 0.15])
+_NEIGHBOURHOOD = 21  # days, beyond the windows, from which the AR(1) process is estimated
+# The grid of AR(1) standard deviations and lag-one correlations, and the prior of the correlations.
+_AR1_SDS = np.array([0, 0.015, 0.03, 0.05, 0.08, 0.12, 0.18, 0.27, 0.4])
+_CORRELATIONS, _CORRELATION_PRIOR = np.array([0, 0.5, 0.75, 0.9]), np.array([0.45, 0.25, 0.15, 0.15])
 _MARGINS = np.linspace(0, 2, 1001)
 _COLUMNS = ["before", "after", "change", "change_low", "change_high"]
 
@@ -52,17 +52,17 @@ class Days:
 
 def daily(opinion: Opinion, options: Options) -> dict[str, Days]:
     posts = opinion.posts
-    sets = opinion.sets(options, days=1)
-    value = np.nan_to_num(opinion.belief.value)
-    net, count = sets.weights @ value, np.bincount(sets.member, minlength=len(sets.day))
-    score, size = totals(sets.group, np.stack([net * count, count]), len(opinion.groups))
+    cells = opinion.cells(options, days=1)
+    value = np.nan_to_num(opinion.estimates.value)
+    net, count = cells.weights @ value, np.bincount(cells.member, minlength=len(cells.day))
+    score, size = totals(cells.group, np.stack([net * count, count]), len(opinion.groups))
     residual = value - (score / size.clip(1))[posts.group]
-    by_author = clustered(sets.weights, residual, posts.author)
-    by_text = clustered(sets.weights, residual * (posts.copies > 1), posts.text)
+    by_author = clustered(cells.weights, residual, posts.author)
+    by_text = clustered(cells.weights, residual * (posts.copies > 1), posts.text)
     sampling = sparse.hstack([by_author, by_text], format="csr")
-    rows = {name: np.flatnonzero(sets.group == number) for number, name in enumerate(opinion.groups)}
+    rows = {name: np.flatnonzero(cells.group == number) for number, name in enumerate(opinion.groups)}
     return {
-        name: Days(sets.day[own], count[own], net[own], sampling[own], sets.calibration[own])
+        name: Days(cells.day[own], count[own], net[own], sampling[own], cells.calibration[own])
         for name, own in rows.items()
         if len(own)
     }
@@ -80,7 +80,7 @@ def event_effects(groups: dict[str, Days], events: pd.DataFrame, options: Option
     }
     rows = []
     for name, days in groups.items():
-        comparer = _Comparer(days, window, len(tests))
+        test = _StepTest(days, window, len(tests))
         for event in shown:
             date = every_date[event]
             sides = days.sides(date, window)
@@ -89,21 +89,12 @@ def event_effects(groups: dict[str, Days], events: pd.DataFrame, options: Option
             missing = [window - side.sum() for side in sides]
             rows.append(
                 {"series": name, "event": events.index[event], **events.iloc[event][["date", "title"]]}
-                | (comparer.compare(date) if (name, date) in tests else {})
+                | (test.compare(date) if (name, date) in tests else {})
                 | {"posts_before": days.posts[sides[0]].sum(), "posts_after": days.posts[sides[1]].sum()}
                 | {"note": _note(missing, window, events.index[near].tolist())}
             )
-    columns = [
-        "series",
-        "event",
-        "date",
-        "title",
-        *_COLUMNS,
-        "finding",
-        "posts_before",
-        "posts_after",
-        "note",
-    ]
+    columns = ["series", "event", "date", "title", *_COLUMNS]
+    columns += ["finding", "posts_before", "posts_after", "note"]
     table = pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(_COLUMNS, float))
     findings = [table["change"].isna(), table["change_low"] > 0, table["change_high"] < 0]
     return table.assign(
@@ -119,19 +110,19 @@ def change_points(groups: dict[str, Days], options: Options) -> pd.DataFrame:
         for name, days in groups.items()
     }
     for name, dates in tried.items():
-        comparer = _Comparer(groups[name], window, sum(map(len, tried.values())))
+        test = _StepTest(groups[name], window, sum(map(len, tried.values())))
         taken: list[int] = []
-        for date in sorted(dates, key=comparer.prominence, reverse=True):
+        for date in sorted(dates, key=test.prominence, reverse=True):
             if len(taken) < MOST_CHANGES and all(abs(date - other) >= window for other in taken):
                 taken.append(date)
         for date in sorted(taken):
-            found = comparer.compare(date)
+            found = test.compare(date)
             if found["change_low"] > 0 or found["change_high"] < 0:
                 rows.append({"series": name, "date": as_dates(np.array(date))[()], **found})
     return pd.DataFrame(rows, columns=["series", "date", *_COLUMNS])
 
 
-class _Comparer:
+class _StepTest:
     def __init__(self, days: Days, window: int, tests: int) -> None:
         self.days, self.window, self.tail = days, window, FALSE_ALARMS / 2 / max(tests, 1)
         # Few posts show too little of their spread, so a day gets no less than is usual for its size.
@@ -149,16 +140,16 @@ class _Comparer:
     def compare(self, date: int) -> dict[str, float]:
         days = self.days
         near = np.flatnonzero(np.logical_or(*days.sides(date, self.window + _NEIGHBOURHOOD)))
-        wandering, odds = _wandering(days.day[near], days.net[near], self.noise[near], date)
-        precision = 1 / (self.noise[near] + odds @ wandering[:, 0, 0])
+        ar1, posterior = _ar1_posterior(days.day[near], days.net[near], self.noise[near], date)
+        precision = 1 / (self.noise[near] + posterior @ ar1[:, 0, 0])
         sides = [precision * side[near] for side in days.sides(date, self.window)]
         before, after = (side / side.sum() for side in sides)
         contrast = after - before
         inside = contrast != 0
         used = sparse.csr_array((contrast[inside], near[inside], [0, inside.sum()]), (1, len(days.day)))
         fixed = sum(np.square((used @ errors).data).sum() for errors in (days.sampling, days.calibration))
-        spreads = np.sqrt(fixed + contrast**2 @ self.top_up[near] + wandering @ contrast @ contrast)
-        beyond = ndtr(-_MARGINS[:, None] / spreads) @ odds
+        spreads = np.sqrt(fixed + contrast**2 @ self.top_up[near] + ar1 @ contrast @ contrast)
+        beyond = ndtr(-_MARGINS[:, None] / spreads) @ posterior
         margin, change = np.interp(-self.tail, -beyond, _MARGINS), contrast @ days.net[near]
         low, high = np.clip([change - margin, change + margin], -2, 2)
         return dict(
@@ -166,20 +157,22 @@ class _Comparer:
         )
 
 
-def _wandering(
+def _ar1_posterior(
     day: np.ndarray, net: np.ndarray, noise: np.ndarray, date: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Candidate covariances of the days, and the posterior probability of each given a step at `date`."""
-    memory = _MEMORIES[:, None, None] ** np.abs(day[:, None] - day)
-    candidates = (_SIZES[:, None, None, None] ** 2 * memory).reshape(-1, len(day), len(day))
+    correlation = _CORRELATIONS[:, None, None] ** np.abs(day[:, None] - day)
+    candidates = (_AR1_SDS[:, None, None, None] ** 2 * correlation).reshape(-1, len(day), len(day))
     covariance = candidates + np.diag(noise)
     columns = np.column_stack([day < date, day >= date, net])
     products = columns.T @ np.linalg.solve(covariance, columns)
     levels = np.linalg.slogdet(products[:, :2, :2])[1]
     misfit = np.exp(np.linalg.slogdet(products)[1] - levels)
     restricted_likelihood = -(np.linalg.slogdet(covariance)[1] + levels + misfit) / 2
-    odds = np.exp(restricted_likelihood - restricted_likelihood.max()) * np.tile(_MEMORY_ODDS, len(_SIZES))
-    return candidates, odds / odds.sum()
+    posterior = np.exp(restricted_likelihood - restricted_likelihood.max()) * np.tile(
+        _CORRELATION_PRIOR, len(_AR1_SDS)
+    )
+    return candidates, posterior / posterior.sum()
 
 
 def _note(missing: list[int], window: int, neighbours: list[int]) -> str:
@@ -193,5 +186,5 @@ def _note(missing: list[int], window: int, neighbours: list[int]) -> str:
         named = ", ".join(map(str, neighbours[:6])) + (
             f" and {len(neighbours) - 6} more" if neighbours[6:] else ""
         )
-        notes.append(f"Overlaps event{'s' * (len(neighbours) > 1)} {named}.")
+        notes.append(f"Overlaps {'events' if neighbours[1:] else 'event'} {named}.")
     return " ".join(notes)

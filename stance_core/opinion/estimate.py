@@ -1,14 +1,14 @@
 """The net opinion of sets of posts, with the errors that the sets share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from cachetools import LRUCache, cachedmethod
 from scipy import sparse
 
-from stance_core.memo import Memo
-from stance_core.opinion.calibration import Belief, calibrated, counted
+from stance_core.opinion.calibration import PostEstimates, calibrated, counted
 from stance_core.opinion.options import Options
 from stance_core.opinion.posts import UNKNOWN, Posts
 from stance_core.opinion.sample import Sample, find_sample
@@ -16,23 +16,24 @@ from stance_core.opinion.sample import Sample, find_sample
 
 @dataclass(frozen=True)
 class Opinion:
-    """All that is believed about some posts. Every view of them is a weighted sum over this."""
+    """Posts with their expected stance values. Every statistic is a weighted sum of those values."""
 
     posts: Posts
     groups: tuple[str, ...]
     sample: Sample
-    belief: Belief
+    estimates: PostEstimates
+    _latest: LRUCache = field(default_factory=lambda: LRUCache(1), repr=False)
 
     @classmethod
     def of(cls, posts: Posts, groups: tuple[str, ...] = ("",)) -> "Opinion":
         sample = find_sample(posts)
-        correctable = sample.is_enough and posts.guessed.any()
+        correctable = sample.is_enough and posts.model_only.any()
         return cls(posts, groups, sample, calibrated(posts, sample) if correctable else counted(posts))
 
     @property
     def method(self) -> str:
         """How net is found: "labels" (every post, or its original, has one), "calibrated" or "counted"."""
-        if self.belief.errors:
+        if self.estimates.errors:
             return "calibrated"
         return "labels" if self.posts.all_known else "counted"
 
@@ -41,19 +42,15 @@ class Opinion:
         """Of the posts, those that have a label or a prediction."""
         return float((self.posts.stance != UNKNOWN).mean())
 
-    def sets(self, options: Options, days: int) -> "Sets":
-        """The latest are kept, since a chart and its event tests ask for the same."""
-        key = (options.retweets, options.voice, days)
-        return self._latest(key, lambda: _gather(self, options, days))
-
-    @cached_property
-    def _latest(self) -> Memo:
-        return Memo(1)
+    @cachedmethod(lambda self: self._latest, lambda _, options, days: (options.retweets, options.voice, days))
+    def cells(self, options: Options, days: int) -> "Cells":
+        """The last result is cached, since a chart and its event tests ask for the same."""
+        return _aggregate(self, options, days)
 
 
 @dataclass(frozen=True)
-class Sets:
-    """The posts of each group in each period. Sets with no post that has a stance are left out."""
+class Cells:
+    """The posts of each group in each period. Cells with no post that has a stance are left out."""
 
     group: np.ndarray
     day: np.ndarray
@@ -64,7 +61,7 @@ class Sets:
     """The set of each of `rows`."""
     voices: np.ndarray
     weights: sparse.csr_array
-    """Sets by posts: each post's part in its set's net."""
+    """Cells by posts: each post's part in its set's net."""
     unscored: np.ndarray
     """The variance that a set's net has because some of its posts are not scored yet. NaN if none is."""
     calibration: sparse.csr_array
@@ -76,7 +73,7 @@ def period_start(day: np.ndarray, days: int) -> np.ndarray:
     return day - (day + 3) % days
 
 
-def _gather(opinion: Opinion, options: Options, days: int) -> Sets:
+def _aggregate(opinion: Opinion, options: Options, days: int) -> Cells:
     """Sort the posts into periods of `days`, and weigh them."""
     posts = opinion.posts
     rows = np.flatnonzero(options.retweets | ~posts.is_retweet)
@@ -90,14 +87,14 @@ def _gather(opinion: Opinion, options: Options, days: int) -> Sets:
     weight /= voices[member]
 
     # Posts are scored in random order, so the scored ones speak for those that wait, and labels do not.
-    waiting, guessed = np.isnan(opinion.belief.value[rows]), posts.guessed[rows]
-    missing, speaking = (np.bincount(member, weight * mask) for mask in (waiting, guessed))
+    waiting, model_only = np.isnan(opinion.estimates.value[rows]), posts.model_only[rows]
+    missing, speaking = (np.bincount(member, weight * mask) for mask in (waiting, model_only))
     unscored = np.zeros(len(keys))
     if waiting.any():
         extra = missing / np.where(speaking > 0, speaking, np.nan)
-        spread = np.bincount(member, np.square(weight * (waiting + guessed * extra[member])))
+        spread = np.bincount(member, np.square(weight * (waiting + model_only * extra[member])))
         unscored = np.where(missing > 0, spread, 0)
-        weight *= ~waiting * (1 + guessed * np.nan_to_num(extra)[member])
+        weight *= ~waiting * (1 + model_only * np.nan_to_num(extra)[member])
         weight /= np.bincount(member, weight).clip(1e-12)[member]
 
     counts = ~waiting & (posts.stance[rows] != UNKNOWN)
@@ -106,9 +103,9 @@ def _gather(opinion: Opinion, options: Options, days: int) -> Sets:
     used = ~waiting & kept[member]
     weights = sparse.csr_array((weight[used], (place[member[used]], rows[used])), (kept.sum(), len(posts)))
     group, day = np.divmod(keys[kept], 2**32)
-    errors = opinion.belief.errors
+    errors = opinion.estimates.errors
     calibration = errors.shared(weights) if errors else sparse.csr_array((kept.sum(), 1))
-    return Sets(
+    return Cells(
         group,
         day - 2**31,
         rows[counts],
@@ -120,19 +117,19 @@ def _gather(opinion: Opinion, options: Options, days: int) -> Sets:
     )
 
 
-def net(opinion: Opinion, sets: Sets, mixing: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+def net(opinion: Opinion, cells: Cells, mixing: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
     """The estimate and the standard error of each row of `mixing`, a weighted sum of sets' nets."""
-    posts, errors = opinion.posts, opinion.belief.errors
-    estimate = mixing @ (sets.weights @ np.nan_to_num(opinion.belief.value))
+    posts, errors = opinion.posts, opinion.estimates.errors
+    estimate = mixing @ (cells.weights @ np.nan_to_num(opinion.estimates.value))
     if not errors:
-        doubtful = sets.weights @ ((posts.label == UNKNOWN) & (not posts.all_known)) + sets.unscored
+        doubtful = cells.weights @ ((posts.label == UNKNOWN) & (not posts.all_known)) + cells.unscored
         return estimate, np.where(abs(mixing) @ doubtful == 0, 0.0, np.nan)
 
     # A post's own error is repeated in every copy of its text.
     single = posts.copies == 1
-    own = sets.weights.power(2) @ (errors.variance * single) + sets.unscored
-    repeated = clustered(sets.weights, np.sqrt(errors.variance) * ~single, posts.text)
-    loadings = mixing @ sparse.hstack([sets.calibration, repeated], format="csr")
+    own = cells.weights.power(2) @ (errors.variance * single) + cells.unscored
+    repeated = clustered(cells.weights, np.sqrt(errors.variance) * ~single, posts.text)
+    loadings = mixing @ sparse.hstack([cells.calibration, repeated], format="csr")
     return estimate, np.sqrt(loadings.power(2).sum(1) + mixing.power(2) @ own)
 
 

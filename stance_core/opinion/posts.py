@@ -74,7 +74,7 @@ class Posts:
         return bool((self.known != UNKNOWN).all())
 
     @cached_property
-    def guessed(self) -> np.ndarray:
+    def model_only(self) -> np.ndarray:
         """Where the model's prediction is all there is."""
         return (self.known == UNKNOWN) & (self.predicted != UNKNOWN)
 

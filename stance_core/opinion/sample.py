@@ -24,7 +24,7 @@ BY_CLASS = "have a mix of classes unlike the unlabelled posts"
 _MIX_ERRORS, _TRAIT_ERRORS, _TRAIT_DEVIATIONS = 3.0, 4.0, 0.5
 # A label's prediction comes from a model that lacked a fifth of the labels. The whole model's scores spread
 # wider by about the root of 5/4, so it may be this much surer of the other posts though they are alike.
-_SURER = 0.1
+_CONFIDENCE_ALLOWANCE = 0.1
 _MOST_COMPARED = 100_000
 _SHARE_SPREAD = 0.2  # how far a class's true share is expected to lie from its share of such labels
 
@@ -59,7 +59,7 @@ def find_sample(posts: Posts) -> Sample:
     random, by_class = [labelled[source == AUDIT]], []
     aside = {CHOSEN: int(np.isin(source, (QUEUE, PICKED)).sum()), SEEN: int((source == LEARNED).sum())}
     for rows in _files(labelled[source > 0], source[source > 0]):
-        verdict = _judge(posts, rows)
+        verdict = _check_design(posts, rows)
         if isinstance(verdict, str):
             aside[verdict] = aside.get(verdict, 0) + len(rows)
         elif verdict.shares is None:
@@ -83,10 +83,10 @@ def _files(rows: np.ndarray, source: np.ndarray) -> list[np.ndarray]:
     return [rows[batch == number] for number in np.unique(batch)]
 
 
-def _judge(posts: Posts, rows: np.ndarray) -> Sample | str:
+def _check_design(posts: Posts, rows: np.ndarray) -> Sample | str:
     """The labels as a sample, or the reason why they are none."""
     first, last = posts.day[rows].min(), posts.day[rows].max()
-    others = np.flatnonzero(posts.guessed & (posts.day >= first) & (posts.day <= last))
+    others = np.flatnonzero(posts.model_only & (posts.day >= first) & (posts.day <= last))
     others = others[posts.key[others] % (1 + len(others) // _MOST_COMPARED) == 0]
     own_cell, their_cell = ((posts.day[r] - first) // 7 * 2 + posts.is_retweet[r] for r in (rows, others))
     waiting = np.bincount(their_cell, minlength=own_cell.max() + 1)
@@ -109,15 +109,15 @@ def _judge(posts: Posts, rows: np.ndarray) -> Sample | str:
     if equal_numbers or gap[mix] @ np.linalg.solve(noise[mix, mix], gap[mix]) > _MIX_ERRORS**2:
         profile = totals(label, own, classes) / np.bincount(label, minlength=classes).clip(1)
         within = np.cov(own - profile[:, label]) / len(label) + np.cov(own) * their_noise
-        shares, spread = _true_shares(label, profile[:classes], gap[:classes], within[:classes, :classes])
+        shares, spread = _adjusted_shares(label, profile[:classes], gap[:classes], within[:classes, :classes])
         centre, sample = profile @ shares, Sample(rows, shares=shares, net_spread=spread)
 
     # The model is surer of authors that it learned from, which a held-out prediction never shows.
-    strangers = weight * ~np.isin(posts.author[others], posts.author[rows])
-    references = [expected, *([theirs @ strangers / strangers.sum()] if strangers.any() else [])]
+    new_authors = weight * ~np.isin(posts.author[others], posts.author[rows])
+    references = [expected, *([theirs @ new_authors / new_authors.sum()] if new_authors.any() else [])]
     tolerance = np.maximum(_TRAIT_ERRORS * np.sqrt(noise.diagonal()), _TRAIT_DEVIATIONS * own.std(1))
     low, high = centre - tolerance, centre + tolerance
-    high[classes] += _SURER * (centre[classes] - 1 / classes)
+    high[classes] += _CONFIDENCE_ALLOWANCE * (centre[classes] - 1 / classes)
     return sample if any(((low <= mean) & (mean <= high))[traits].all() for mean in references) else UNLIKE
 
 
@@ -127,7 +127,7 @@ def _features(posts: Posts, rows: np.ndarray) -> np.ndarray:
     return np.vstack([probabilities, probabilities.max(0), np.log1p(posts.length[rows], dtype=np.float32)])
 
 
-def _true_shares(
+def _adjusted_shares(
     label: np.ndarray, profile: np.ndarray, gap: np.ndarray, noise: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """The mix of classes whose mean probabilities close `gap`, and the standard error of its net.

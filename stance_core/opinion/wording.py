@@ -49,22 +49,23 @@ def readable_effects(effects: pd.DataFrame) -> pd.DataFrame:
 def methods(target: str, basis: Basis, card: dict[str, Any] | None, options: Options, time_zone: str) -> str:
     """A paragraph for a paper, of what was done for this target and nothing else."""
     period = options.period
-    waiting = f"were represented by the scored ones of their {period}" if basis.guessed else "were left out"
+    waiting = (
+        f"were represented by the scored ones of their {period}" if basis.model_only else "were left out"
+    )
+    pooled = f"Net opinion was pooled over {options.smooth} {period}s, centred, and never across a gap."
     sentences = [
         f"We analysed {basis.posts:,} dated posts about “{target}”, of which {basis.retweets:,} were "
         f"retweets and {basis.labelled:,} had a stance label. Days were cut in the time zone {time_zone}.",
-        _model(card) if card and basis.guessed else "",
-        UNREPRESENTATIVE * bool(card and card["quality"] and basis.labels_needed),
-        f"The {basis.unscored:,} posts not yet scored {waiting}." * bool(basis.unscored),
+        _model(card) if card and basis.model_only else "",
+        UNREPRESENTATIVE if card and card["quality"] and basis.labels_needed else "",
+        f"The {basis.unscored:,} posts not yet scored {waiting}." if basis.unscored else "",
         f"The score of a {period} is its number of posts in favor minus its number against, counting labels "
         "where given and predictions elsewhere (Miao, Last and Litvak 2020). Net opinion is the share in "
         "favor minus the share against.",
         _estimator(basis),
-        "Retweets were left out." * (not options.retweets),
-        f"For net opinion, each author's posts in one {period} shared one vote."
-        * (options.voice == "author"),
-        f"Net opinion was pooled over a centred window of {options.smooth} {period}s that never crosses a "
-        "gap in the data." * (options.smooth > 1),
+        "" if options.retweets else "Retweets were left out.",
+        f"For net opinion, an author had one vote in each {period}." if options.voice == "author" else "",
+        pooled if options.smooth > 1 else "",
     ]
     return " ".join(filter(None, sentences))
 
@@ -107,7 +108,7 @@ def _model(card: dict[str, Any]) -> str:
 def _estimator(basis: Basis) -> str:
     if basis.method == "labels":
         return "Every post or its original had a label, so it is exact for these posts."
-    if not basis.guessed:
+    if not basis.model_only:
         return "It counts the labelled posts alone, and has no interval."
     if basis.method == "counted":
         return (
@@ -119,7 +120,7 @@ def _estimator(basis: Basis) -> str:
         if basis.drawn_by_class
         else "that were drawn at random or, if imported, did not differ detectably from the unlabelled posts"
     )
-    drawn += f", and {basis.queued_labels:,} chosen by active learning" * bool(basis.queued_labels)
+    drawn += f", and {basis.queued_labels:,} chosen by active learning" if basis.queued_labels else ""
     return (
         "To correct it for classification error, we fitted a Bayesian multinomial regression of the label on "
         "the held-out class probabilities and on the day's mean prediction, with random effects for time and "
