@@ -43,13 +43,10 @@ def unpack(path: Path, scratch: Path) -> list[File]:
         problem = "is a folder. Name the files in it" if path.is_dir() else "no such file"
         raise InputError(f"{path}: {problem}.")
     size = path.stat().st_size
-    if size > limits.FILE_BYTES:
-        raise InputError(f"{path.name}: over the limit of {limits.FILE_BYTES // limits.MB:,} MB. Split it.")
-    room = min(limits.room_to_unpack(size), limits.FILE_BYTES)
+    limits.check(path.name, size, limits.FILE_BYTES, "over the limit of {MB}. Split it.")
+    unpacker = _Unpacker(path.name, Path(tempfile.mkdtemp(dir=scratch)), limits.max_unpacked_bytes(size))
     try:
-        return list(
-            _Unpacker(path.name, Path(tempfile.mkdtemp(dir=scratch)), room).unpack(File(path.name, path))
-        )
+        return list(unpacker.unpack(File(path.name, path)))
     except (*_DAMAGE, NotImplementedError) as error:
         raise InputError(f"{path.name}: cannot be unpacked ({error}). Download or pack it again.") from error
 
@@ -58,7 +55,7 @@ def unpack(path: Path, scratch: Path) -> list[File]:
 class _Unpacker:
     name: str
     folder: Path
-    room: int
+    bytes_left: int
     count: int = 0
 
     def unpack(self, file: File, depth: int = 0) -> Iterator[File]:
@@ -71,8 +68,7 @@ class _Unpacker:
         else:
             yield file
             return
-        if depth == _MAX_DEPTH:
-            raise InputError(f"{self.name}: archives nested over {_MAX_DEPTH} deep. Unpack it first.")
+        limits.check(self.name, depth + 1, _MAX_DEPTH, "archives nested over {n} deep. Unpack it first.")
         for member in inside:
             yield from self.unpack(member, depth + 1)
 
@@ -80,7 +76,7 @@ class _Unpacker:
         with zipfile.ZipFile(file.path) as archive:
             if not _WORKBOOK_PARTS & set(archive.namelist()):
                 return False
-            self.room = min(self.room, limits.WHOLE_FILE_BYTES)
+            self.bytes_left = min(self.bytes_left, limits.WHOLE_FILE_BYTES)
             self._check(sum(member.file_size for member in archive.infolist()))
             return True
 
@@ -91,7 +87,7 @@ class _Unpacker:
                 for member in archive.infolist()
                 if not member.is_dir() and not re.search(r"(^|/)(\.[^./]|__MACOSX)", member.filename)
             ]
-            # An X account archive also holds private messages and media, which are none of our business.
+            # An X account archive also holds private messages and media, which are not read.
             members = [member for member in members if _X_ARCHIVE_PARTS.search(member.filename)] or members
             self._check(sum(member.file_size for member in members))
             for member in members:
@@ -103,20 +99,17 @@ class _Unpacker:
     def _copy(self, packed: IO[bytes], name: str) -> File:
         """The copy is named by a number, so that no name in an archive can choose where it goes."""
         self.count += 1
-        if self.count > limits.ARCHIVE_MEMBERS:
-            raise InputError(
-                f"{self.name}: over the limit of {limits.ARCHIVE_MEMBERS:,} files in an archive."
-            )
+        limits.check(self.name, self.count, limits.ARCHIVE_MEMBERS, "over the limit of {n} packed files.")
         copy = File(name, self.folder / str(self.count))
         progress.report(f"Unpacking {self.name}")
         with copy.path.open("wb") as out:
             while block := packed.read(limits.MB):
                 self._check(len(block))
-                self.room -= out.write(block)
+                self.bytes_left -= out.write(block)
         return copy
 
     def _check(self, size: int) -> None:
-        if size > self.room:
+        if size > self.bytes_left:
             raise InputError(
                 f"{self.name}: unpacks to more than the limit of {limits.UNPACK_RATIO} times its size "
                 f"(at most {limits.WHOLE_FILE_BYTES // limits.MB:,} MB for a workbook). Unpack or split it."

@@ -12,19 +12,19 @@ from stance_core.ingest.table import NothingToReadError
 
 
 def key(name: str) -> str:
-    """Letter case, spacing and punctuation do not tell two column names apart."""
+    """A column's name without letter case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).lower())
 
 
 def find(columns: Iterable[str], names: str) -> str | None:
-    """The column that bears the earliest of the space-separated `names`."""
+    """The column named by the earliest of the space-separated `names`."""
     by_key = {key(column): column for column in reversed(list(columns))}
     return next((by_key[key(name)] for name in names.split() if key(name) in by_key), None)
 
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of table: the roles its columns play, each with the names it goes by, likeliest first."""
+    """A kind of table: the roles of its columns, each with its known names, likeliest first."""
 
     name: str
     roles: Mapping[str, str]
@@ -32,11 +32,14 @@ class Kind:
 
     def recognise(self, columns: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
         """Each role's column. A choice by the user beats a name, and an empty choice leaves the role out."""
-        found = {role: _chosen(columns, name) for role, name in chosen.items() if name}
+        found = {role: name if name in columns else find(columns, key(name)) for role, name in chosen.items()}
         for role, names in self.roles.items():
             if role not in chosen:
                 found[role] = find((column for column in columns if column not in found.values()), names)
         return {role: column for role, column in found.items() if column}
+
+    def is_complete(self, columns: Sequence[str], chosen: Mapping[str, str]) -> bool:
+        return set(self.required) <= self.recognise(columns, chosen).keys()
 
     def require(self, name: str, columns: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
         """Like `recognise`, but the required roles and the user's choices must be there."""
@@ -51,41 +54,29 @@ class Kind:
             if role not in found:
                 unused = [column for column in columns if column not in found.values()]
                 example = unused[-1 if role == "text" else 0][:40] if unused else "NAME"
-                raise NothingToReadError(
-                    f"{name}: no {role} column. Found: {listed}.{self._other_kind(columns)}",
-                    f"Name it with --column {role}={shlex.quote(example)}.",
-                )
+                problem = f"{name}: no {role} column. Found: {listed}."
+                if (other := likeliest_kind(columns)) and other is not self:
+                    problem += f" It looks like a table of {other.name}: import it as {other.name}."
+                raise NothingToReadError(problem, f"Name it with --column {role}={shlex.quote(example)}.")
         return found
 
-    def likeness(self, row: Sequence[str], chosen: Mapping[str, str]) -> int:
-        """How many of a row's cells name a column that we know."""
-        return len(
-            {key(cell) for cell in row if len(cell) < 200}
-            & (self._keys | {*map(key, chosen.values())} - {""})
-        )
+    def count_known(self, row: Sequence[str], chosen: Mapping[str, str]) -> int:
+        """How many of a row's cells are known column names."""
+        known = self._keys | {key(name) for name in chosen.values() if key(name)}
+        return len({key(cell) for cell in row if len(cell) < 200} & known)
 
     @cached_property
     def _keys(self) -> set[str]:
         return {key(name) for names in self.roles.values() for name in names.split()}
 
-    def _other_kind(self, columns: Sequence[str]) -> str:
-        other = likeliest_kind(columns)
-        if other and other is not self:
-            return f" It looks like a table of {other.name}: import it as {other.name}."
-        return ""
-
 
 def likeliest_kind(columns: Sequence[str]) -> Kind | None:
     """Of the kinds whose required columns are all there, the one that explains the most columns."""
     found = {kind.name: kind.recognise(columns, {}) for kind in KINDS.values()}
-    complete = [kind for kind in KINDS.values() if set(kind.required) <= found[kind.name].keys()]
+    complete = [kind for kind in KINDS.values() if kind.is_complete(columns, {})]
     best = max(complete, key=lambda kind: len(found[kind.name]), default=None)
     # Posts whose text column has a name that we do not know can pass for any other kind.
     return best if best and len(found[best.name]) >= len(found[POSTS.name]) + (best is AUTHORS) else None
-
-
-def _chosen(columns: Sequence[str], name: str) -> str | None:
-    return name if name in columns else find(columns, key(name))
 
 
 # The columns that name the other end of an edge, by relation: as an account id, and as a handle.

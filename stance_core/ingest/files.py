@@ -1,5 +1,6 @@
 """A file on disk, and its text."""
 
+import codecs
 import io
 import os
 from collections.abc import Iterator
@@ -14,10 +15,7 @@ from stance_core import progress
 from stance_core.errors import InputError
 from stance_core.ingest import limits
 
-_ENCODINGS = (
-    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp1250 cp1251 cp1253 cp1254 "
-    "cp1255 cp1256 cp874 cp932 cp949 gb18030 big5hkscs"
-)
+_WINDOWS_AND_MAC = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
 
 
 @dataclass(frozen=True)
@@ -26,10 +24,8 @@ class File:
 
     name: str
     path: Path
-    named_encoding: str | None = None
-    """The user's word, which spares the guess."""
-    owner: str = ""
-    """The id of the account whose X archive this is part of, if any."""
+    given_encoding: str | None = None  # by the user; skips detection
+    owner: str = ""  # the id of the account whose X archive this is part of, if any
 
     def head(self, size: int = 8) -> bytes:
         with self.path.open("rb") as stream:
@@ -37,12 +33,8 @@ class File:
 
     @cached_property
     def encoding(self) -> str:
-        """UTF-8 may open with a byte order mark, which is no part of the text."""
-        name = (
-            self.named_encoding
-            or chardet.detect(self._sample(), include_encodings=_ENCODINGS.split())["encoding"]
-        )
-        return name if name and name.lower() not in ("utf-8", "utf8", "ascii") else "utf-8-sig"
+        name = self.given_encoding or _detect_encoding(self.head(limits.ENCODING_BYTES))
+        return "utf-8-sig" if codecs.lookup(name).name in ("utf-8", "ascii") else name
 
     @cached_property
     def start(self) -> str:
@@ -51,7 +43,7 @@ class File:
     @property
     def notes(self) -> tuple[str, ...]:
         """What the user should know if this file is read as text."""
-        if self.named_encoding or self.encoding.lower().startswith("utf"):
+        if self.given_encoding or self.encoding.lower().startswith("utf"):
             return ()
         return (f"Not Unicode: read as {self.encoding}. If letters look wrong, name the encoding.",)
 
@@ -64,39 +56,33 @@ class File:
         """Lines with their ends, whether those are LF, CRLF or CR."""
         stage, size = f"Reading {self.name} (MB)", self.path.stat().st_size // limits.MB
         with self._open() as stream:
-            while lines := io.StringIO(self._whole_lines(stream), newline="").readlines():
+            while block := stream.read(1 << 17):
+                rest = stream.readline(limits.LINE_BYTES + 1)
+                limits.check(self.name, len(rest), limits.LINE_BYTES, "a line is over the limit of {MB}.")
                 progress.report(stage, os.lseek(stream.fileno(), 0, os.SEEK_CUR) // limits.MB, size)
-                yield from lines
+                yield from io.StringIO(block + rest, newline="").readlines()
 
     @contextmanager
-    def refusing(self, form: str, *damage: type[Exception]) -> Iterator[None]:
-        """Turn a library's complaints about this file into a message."""
-        complaints: tuple[type[Exception], ...] = (*damage, OSError, ValueError)
+    def parsing_as(self, form: str, *parser_errors: type[Exception]) -> Iterator[None]:
+        """Turn the errors that a library raises for a damaged file into an `InputError`."""
+        caught: tuple[type[Exception], ...] = (*parser_errors, OSError, ValueError)
         try:
             yield
-        except complaints as error:
-            raise InputError(
-                f"{self.name}: cannot be read as a {form} file ({error}). Save it again."
-            ) from error
-
-    def _sample(self) -> bytes:
-        """The first stretch that is not plain ASCII, however late it comes."""
-        with self.path.open("rb") as stream:
-            blocks = iter(partial(stream.read, 1 << 17), b"")
-            return next(
-                (block + stream.read(8) for block in blocks if not block.isascii()), self.head(1 << 17)
-            )
-
-    def _whole_lines(self, stream: io.TextIOWrapper) -> str:
-        block, rest = stream.read(1 << 17), stream.readline(limits.LINE_BYTES)
-        if len(rest) == limits.LINE_BYTES:
-            raise InputError(f"{self.name}: a line is over the limit of {limits.LINE_BYTES // limits.MB} MB.")
-        return block + rest
+        except caught as error:
+            raise InputError(f"{self.name}: cannot be read as {form} ({error}). Save it again.") from error
 
     def _open(self) -> io.TextIOWrapper:
-        encoding = self.encoding
-        try:
-            "".encode(encoding)
-        except LookupError:
-            raise InputError(f'No encoding "{encoding}". Use a name such as utf-8 or cp1252.') from None
-        return io.TextIOWrapper(self.path.open("rb"), encoding, errors="replace", newline="")
+        return io.TextIOWrapper(self.path.open("rb"), self.encoding, errors="replace", newline="")
+
+
+def _detect_encoding(content: bytes) -> str:
+    """One stray byte rules UTF-8 out for chardet, though any other reading would garble every accent."""
+    as_utf8 = content.decode(errors="replace")
+    invalid = as_utf8.count("\ufffd")
+    if 0 < 2 * invalid <= len(as_utf8) - len(as_utf8.encode("ascii", "ignore")):
+        return "utf-8"
+    # In a short file, Baltic cp1257 passes for the far commoner cp1252.
+    found = chardet.detect(
+        content, encoding_era=_WINDOWS_AND_MAC, exclude_encodings=["cp1257"], max_bytes=limits.ENCODING_BYTES
+    )
+    return found["encoding"] or "utf-8"

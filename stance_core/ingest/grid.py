@@ -1,4 +1,4 @@
-"""Rows of cells, from delimited text or a sheet: finding the header, and squaring up the rows below it."""
+"""Rows of cells, from delimited text or a sheet: finding the header and the table below it."""
 
 import re
 from collections import Counter
@@ -10,7 +10,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stance_core.errors import InputError
 from stance_core.ingest import limits
 from stance_core.ingest.columns import EDGES, Kind
 from stance_core.ingest.table import BATCH_BYTES, BATCH_ROWS, Batch, Broken, Hints, NothingToReadError, Table
@@ -18,6 +17,7 @@ from stance_core.ingest.table import BATCH_BYTES, BATCH_ROWS, Batch, Broken, Hin
 Row = list[str]
 TOP_ROWS = 60  # how far down a header is looked for
 
+_TOO_WIDE = "more cells than the header has: a separator inside a value needs quotes around the value"
 _SENTIMENT140 = ["sentiment", "id", "created_at", "query", "author", "text"]
 
 
@@ -28,8 +28,7 @@ def grid_table(
     top = [[cell.strip() for cell in row] for row in islice(read([]), TOP_ROWS)]
     if not any(map(any, top)):
         raise NothingToReadError(f"{name}: it is empty.")
-    if max(map(len, top)) > limits.COLUMNS:
-        raise InputError(f"{name}: over the limit of {limits.COLUMNS:,} columns.")
+    limits.check(name, max(map(len, top)), limits.COLUMNS, "over the limit of {n} columns.")
     start, header = _header(top, kind, hints)
     columns = unique_names(header)
 
@@ -39,7 +38,7 @@ def grid_table(
         size = 100
         # As tuples, which the garbage collector soon stops visiting: a third less time for short rows.
         while chunk := list(map(tuple, islice(rows, size))):
-            batch = _square(chunk, first, header, columns)
+            batch = _to_batch(chunk, first, header, columns)
             yield Batch(batch.cells, [row for row in broken if row.row > start] + batch.broken)
             broken.clear()
             first += len(chunk)
@@ -68,20 +67,16 @@ def _header(top: list[Row], kind: Kind, hints: Hints) -> tuple[int, Row]:
     width = widths.most_common(1)[0][0]
     first = next(n for n in body if len(top[n]) == width)
 
-    def merit(n: int) -> tuple[bool, int, bool]:
-        complete = set(kind.required) <= kind.recognise(top[n], hints.columns).keys()
-        return complete, kind.likeness(top[n], hints.columns), len(top[n]) >= width
+    def score(n: int) -> tuple[bool, int, bool]:
+        row = top[n]
+        return kind.is_complete(row, hints.columns), kind.count_known(row, hints.columns), len(row) >= width
 
     if not hints.no_header:
-        best = max(filled, key=merit)
-        complete, likeness, _ = merit(best)
-        if complete or (likeness and best <= first) or likeness > 1:
+        best = max(filled, key=score)
+        complete, known, _ = score(best)
+        if complete or (known and best <= first) or known > 1:
             return best + 1, top[best]
-    if (
-        width == 6
-        and top[first][0] in ("0", "2", "4")
-        and re.fullmatch(r"\w{3} \w{3} .* \d{4}", top[first][2])
-    ):
+    if width == 6 and re.fullmatch(r"[024],[^,]*,\w{3} \w{3} .* \d{4}", ",".join(top[first][:3])):
         return first, _SENTIMENT140
     if kind is EDGES and (hints.no_header or _is_edge(top[first], [top[n] for n in body if n > first])):
         third = _third_role(top[first][2]) if width == 3 else ""
@@ -103,17 +98,14 @@ def _third_role(cell: str) -> str:
     return "relation" if cell.isalpha() else "time" if re.fullmatch(r"\d{9,}|\d{4}-.*", cell) else "weight"
 
 
-def _square(rows: list[tuple[str, ...]], first: int, header: Row, columns: list[str]) -> Batch:
+def _to_batch(rows: list[tuple[str, ...]], first: int, header: Row, columns: list[str]) -> Batch:
     """Pad short rows, set aside those with too many cells, and drop empty rows and repeats of the header."""
     width, broken = len(columns), []
     lengths = np.fromiter(map(len, rows), int, len(rows))
     for n in np.flatnonzero(lengths != width).tolist():
         row = rows[n]
         if any(cell.strip() for cell in row[width:]):
-            reason = (
-                "more cells than the header has: a separator inside a value needs quotes around the value"
-            )
-            broken.append(Broken(first + n, reason, " | ".join(row)))
+            broken.append(Broken(first + n, _TOO_WIDE, " | ".join(row)))
             row = ()
         rows[n] = (row + ("",) * width)[:width]
     lists = pa.array(rows, pa.list_(pa.large_string(), width))
@@ -121,14 +113,12 @@ def _square(rows: list[tuple[str, ...]], first: int, header: Row, columns: list[
         {name: pd.array(pc.list_element(lists, n), "str") for n, name in enumerate(columns)},
         index=pd.RangeIndex(first, first + len(rows)),
     )
-    repeats = cells
-    for name, cell in zip(columns, header, strict=True):
-        repeats = repeats[repeats[name] == cell]
-    return Batch(without_empty_rows(cells.drop(repeats.index) if len(repeats) else cells), broken)
+    return Batch(without_rows(without_rows(cells, header), [""] * width), broken)
 
 
-def without_empty_rows(cells: pd.DataFrame) -> pd.DataFrame:
-    empty = cells
-    for name in cells.columns:
-        empty = empty[empty[name].str.strip() == ""]
-    return cells.drop(empty.index) if len(empty) else cells
+def without_rows(cells: pd.DataFrame, values: Row) -> pd.DataFrame:
+    """`cells` without the rows that hold just these `values`, apart from spaces."""
+    equal = cells.index
+    for name, value in zip(cells.columns, values, strict=True):
+        equal = equal[cells[name].loc[equal].str.strip() == value] if len(equal) else equal
+    return cells.drop(equal) if len(equal) else cells

@@ -1,4 +1,4 @@
-"""The tables in whatever the user hands over: a DataFrame, a file, or an archive of files."""
+"""The tables in an input: a DataFrame, a file, or an archive of files."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from stance_core.ingest import formats
 from stance_core.ingest.archives import unpack
 from stance_core.ingest.columns import Kind
 from stance_core.ingest.files import File
-from stance_core.ingest.table import Hints, NothingToReadError, Opener
+from stance_core.ingest.table import Hints, Opener
 from stance_core.ingest.typed import frame_table
 
 Input: TypeAlias = str | os.PathLike[str] | pd.DataFrame
@@ -32,15 +32,14 @@ def table_openers(given: Input, kind: Kind, hints: Hints, scratch: Path) -> Iter
         return
     path = Path(given).expanduser()
     files = unpack(path, scratch)
-    if not files:
-        raise NothingToReadError(f"{path.name}: it is empty.")
     owner = _archive_owner([*files, File("account.js", path.with_name("account.js"))])
     for file in files:
-        yield from formats.tables(replace(file, named_encoding=hints.encoding, owner=owner), kind, hints)
+        if not is_account_file(file.name):
+            yield from formats.tables(replace(file, given_encoding=hints.encoding, owner=owner), kind, hints)
 
 
 def is_account_file(name: str) -> bool:
-    """The file of an X archive that says whose the others are."""
+    """Whether this is the file of an X archive that names the account."""
     return name.rpartition("/")[2] == "account.js"
 
 

@@ -1,5 +1,6 @@
 """How the start of a file would be read, and what the user must still say."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,20 +8,14 @@ import pandas as pd
 
 from stance_core.errors import InputError
 from stance_core.ingest.columns import EDGES, KINDS, Kind, likeliest_kind
-from stance_core.ingest.inputs import Input, table_openers
+from stance_core.ingest.inputs import Input, input_name, table_openers
 from stance_core.ingest.readers.reader import StanceCodesError
-from stance_core.ingest.reading import READERS
+from stance_core.ingest.reading import COLUMNS, READERS
 from stance_core.ingest.table import Hints, NothingToReadError, Table
 from stance_core.wording import counted
 
 _ROWS_CHECKED, _ROWS_SHOWN = 20_000, 50
-_SHOWN = {
-    "posts": ["created_at", "author", "text", "target", "stance", "id"],
-    "edges": ["source", "target", "relation", "weight"],
-    "events": ["date", "title", "kind"],
-    "authors": ["author", "handle", "attributes"],
-    "labels": ["id", "target", "stance", "coder"],
-}
+_POST_COLUMNS = ["created_at", "author", "text", "target", "stance", "id"]
 
 
 @dataclass
@@ -56,19 +51,18 @@ def preview(given: Input, kind: str | None, hints: Hints, scratch: Path) -> Prev
 def _read(result: Preview, table: Table, hints: Hints) -> None:
     reader, parts, skipped = READERS[result.kind](table, hints), [], []
     for rows in reader:
-        parts += [rows[result.kind][_SHOWN[result.kind]]] if result.kind in rows else []
-        skipped.append(rows["skipped"]["reason"])
+        parts += [rows[result.kind][COLUMNS[result.kind]]] if result.kind in rows else []
+        skipped += rows["skipped"]["reason"].tolist()
         if reader.count > _ROWS_CHECKED:
             break
+    reasons = Counter(skipped).most_common()
     if not sum(map(len, parts)):
-        reasons = pd.concat(skipped).unique() if skipped else ()
-        raise InputError(f"{table.name}: no {result.kind} in it. {'; '.join(reasons).capitalize()}")
+        raise InputError(f"{table.name}: no {result.kind} in it. {'; '.join(dict(reasons)).capitalize()}")
     read = pd.concat(parts, ignore_index=True)
-    result.rows = read.head(_ROWS_SHOWN)
+    result.rows = read.head(_ROWS_SHOWN)[_POST_COLUMNS if result.kind == "posts" else read.columns]
     if result.kind in ("posts", "labels"):
         result.targets = sorted(filter(None, read["target"].unique()))
-    counts = pd.concat(skipped).value_counts()
-    result.notes = [f"{counted(count, 'row')} will be skipped: {reason}." for reason, count in counts.items()]
+    result.notes = [f"{counted(count, 'row')} will be skipped: {reason}." for reason, count in reasons]
     result.notes += reader.notes()
 
 
@@ -82,7 +76,7 @@ def _guess_kind(given: Input, hints: Hints, scratch: Path) -> str:
 
 
 def _first_table(given: Input, kind: Kind, hints: Hints, scratch: Path) -> Table:
-    """The first that has the columns of `kind`, or else the first that can be opened."""
+    """The first table that has the columns of `kind`, or else the first that can be opened."""
     tables, problems = [], []
     for open_table in table_openers(given, kind, hints, scratch):
         try:
@@ -90,8 +84,8 @@ def _first_table(given: Input, kind: Kind, hints: Hints, scratch: Path) -> Table
         except NothingToReadError as error:
             problems.append(str(error))
         else:
-            if set(kind.required) <= kind.recognise(table.columns, hints.columns).keys():
+            if kind.is_complete(table.columns, hints.columns):
                 return table
     if not tables:
-        raise NothingToReadError(" ".join(problems[:3]))
+        raise NothingToReadError(" ".join(problems[:3]) or f"{input_name(given)}: no {kind.name} in it.")
     return tables[0]

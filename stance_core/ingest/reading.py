@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from stance_core.ingest.inputs import Input, input_name, is_account_file, table_openers
+from stance_core.ingest.inputs import Input, input_name, table_openers
 from stance_core.ingest.readers.authors import AuthorReader
 from stance_core.ingest.readers.edges import EdgeReader
 from stance_core.ingest.readers.events import EventReader
@@ -20,9 +20,18 @@ from stance_core.ingest.readers.reader import Reader
 from stance_core.ingest.table import Hints, NothingToReadError
 from stance_core.wording import counted
 
-READERS = {
-    reader.kind.name: reader for reader in (PostReader, EdgeReader, EventReader, LabelReader, AuthorReader)
+_log = logging.getLogger(__name__)
+
+# What `read_posts`, `read_edges` and a preview show of each kind.
+COLUMNS = {
+    "posts": ["id", "author", "created_at", "text", "target", "stance"],
+    "edges": ["source", "target", "relation", "weight"],
+    "events": ["date", "title", "kind"],
+    "authors": ["author", "handle", "attributes"],
+    "labels": ["id", "target", "stance", "coder"],
 }
+_READERS = (PostReader, EdgeReader, EventReader, LabelReader, AuthorReader)
+READERS = {reader.kind.name: reader for reader in _READERS}
 
 
 def readers(given: Input, kind: str, hints: Hints, scratch: Path, passed_over: list[str]) -> Iterator[Reader]:
@@ -32,15 +41,12 @@ def readers(given: Input, kind: str, hints: Hints, scratch: Path, passed_over: l
         try:
             reader = reader_class(open_table(), hints)
         except NothingToReadError as error:
-            if not is_account_file(str(error).partition(":")[0]):
-                passed_over.append(str(error))
+            passed_over.append(str(error))
         else:
             found = True
             yield reader
     if not found:
-        raise NothingToReadError(
-            " ".join(passed_over[:5]) or "account.js holds no posts or edges of its own."
-        )
+        raise NothingToReadError(" ".join(passed_over[:5]) or f"{input_name(given)}: no {kind} in it.")
 
 
 def read_posts(file: Input, target: str | None = None, **hints: Any) -> pd.DataFrame:
@@ -49,32 +55,26 @@ def read_posts(file: Input, target: str | None = None, **hints: Any) -> pd.DataF
     A missing value is NaN. A row that repeats another whole is dropped, and a different post with an id
     already seen gets a suffix. `hints` are those of `Workspace.import_posts`.
     """
-    columns = ["id", "author", "created_at", "text", "target", "stance"]
-    posts = _read(file, "posts", Hints.of({"target": target, **hints}), columns).drop_duplicates(
-        ignore_index=True
-    )
+    posts = _read(file, "posts", target=target, **hints).drop_duplicates(ignore_index=True)
     version = posts.groupby(["id", "author", "text"], sort=False).ngroup().groupby(posts["id"]).rank("dense")
     posts["id"] = posts["id"].mask(version > 1, posts["id"] + "~" + version.astype(int).astype("str"))
-    return posts.replace({name: {"": None} for name in ("author", "target", "stance")}).astype(
-        dict.fromkeys(("author", "target", "stance"), "str")
-    )
+    optional = ["author", "target", "stance"]
+    posts[optional] = posts[optional].mask(posts[optional] == "")
+    return posts
 
 
 def read_edges(file: Input, relation: str | None = None, **hints: Any) -> pd.DataFrame:
     """The rows of a file of edges, stored nowhere: source, target, relation, weight."""
-    return _read(
-        file, "edges", Hints.of({"relation": relation, **hints}), ["source", "target", "relation", "weight"]
-    )
+    return _read(file, "edges", relation=relation, **hints)
 
 
-def _read(given: Input, kind: str, hints: Hints, columns: list[str]) -> pd.DataFrame:
+def _read(given: Input, kind: str, **options: Any) -> pd.DataFrame:
+    hints, columns = Hints.of(options), COLUMNS[kind]
     parts, skipped = [], Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
         for rows in chain.from_iterable(readers(given, kind, hints, Path(scratch), [])):
             parts += [rows[kind][columns]] if kind in rows else []
             skipped.update(rows["skipped"]["reason"])
     for reason, count in skipped.items():
-        logging.getLogger(__name__).warning(
-            "%s: skipped %s: %s.", input_name(given), counted(count, "row"), reason
-        )
+        _log.warning("%s: skipped %s: %s.", input_name(given), counted(count, "row"), reason)
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns, dtype="str")

@@ -1,12 +1,12 @@
-"""What every file becomes before its meaning is read: batches of text cells."""
+"""The form that every file format is read into: a table of text cells, in batches."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from stance_core.errors import InputError
+from stance_core.errors import InputError, check_options
 
 BATCH_ROWS = 50_000
 BATCH_BYTES = 16 << 20
@@ -14,7 +14,7 @@ BATCH_BYTES = 16 << 20
 
 @dataclass(frozen=True)
 class Hints:
-    """What the user tells us where a file does not speak for itself."""
+    """The options of an import."""
 
     target: str | None = None
     relation: str | None = None
@@ -28,7 +28,12 @@ class Hints:
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Hints":
         """From keyword arguments, where `None` means that the user did not say."""
-        return cls(**{name: value for name, value in given.items() if value is not None})
+        check_options(given, [option.name for option in fields(cls)])
+        try:
+            "".encode(name := given.get("encoding") or "utf-8")
+        except LookupError:
+            raise InputError(f'No encoding "{name}". Use a name such as utf-8 or cp1252.') from None
+        return cls(**{option: value for option, value in given.items() if value is not None})
 
 
 class Broken(NamedTuple):
@@ -53,8 +58,7 @@ class Table:
     notes: tuple[str, ...] = ()
 
 
-Opener = Callable[[], Table]
-"""One table of a file, not yet looked at: it may turn out to hold something else."""
+Opener = Callable[[], Table]  # opens one table of a file, or raises `NothingToReadError`
 
 
 class NothingToReadError(InputError):

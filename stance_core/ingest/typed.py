@@ -7,12 +7,12 @@ import numpy as np
 import orjson
 import pandas as pd
 
-from stance_core.ingest.grid import unique_names, without_empty_rows
+from stance_core.ingest.grid import unique_names, without_rows
 from stance_core.ingest.table import BATCH_ROWS, Batch, Table
 
 
 def as_text(value: object) -> str:
-    """A typed cell as it would be written. A float too large to be exact keeps its telltale exponent."""
+    """A typed cell as it would be written. A float too large to be exact keeps its exponent."""
     if isinstance(value, str):
         return value
     if value is None or value is pd.NA or value != value:
@@ -40,7 +40,8 @@ def frame_table(name: str, frame: pd.DataFrame) -> Table:
 
 def as_batch(frame: pd.DataFrame, columns: list[str], first: int) -> Batch:
     cells = {name: _text_column(column) for name, (_, column) in zip(columns, frame.items(), strict=True)}
-    return Batch(without_empty_rows(pd.DataFrame(cells, index=pd.RangeIndex(first, first + len(frame)))), [])
+    text = pd.DataFrame(cells, index=pd.RangeIndex(first, first + len(frame)))
+    return Batch(without_rows(text, [""] * len(columns)), [])
 
 
 def _text_column(column: pd.Series) -> pd.api.extensions.ExtensionArray:

@@ -168,3 +168,28 @@ def test_published_corpora_have_their_row_counts(corpora):
         "governors/New York.json": 793,
     }
     assert {name: len(read_posts(corpora / name)) for name in counts} == counts
+
+
+def test_one_stray_byte_does_not_garble_a_utf8_file(write, workspace):
+    file = write("text\ncafé\n".encode() + b"it\x92s\n")
+    assert read_posts(file)["text"].tolist() == ["café", "it\ufffds"]
+    assert "could not be decoded" in str(workspace.import_posts(file)[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Маски не работают совсем", "cp1251"),
+        ("マスクは必要だと思います", "cp932"),
+        ("Son útiles, señor", "mac-roman"),
+    ],
+)
+def test_other_encodings_are_recognised(write, text, encoding):
+    assert read_posts(write(f"text\n{text}\n".encode(encoding)))["text"].tolist() == [text]
+
+
+def test_a_mistyped_option_or_encoding_is_named(write):
+    with pytest.raises(InputError, match='Did you mean "time_zone"'):
+        read_posts(write("text\na\n"), timezone="UTC")
+    with pytest.raises(InputError, match='No encoding "klingon"'):
+        read_posts(write("text\na\n"), encoding="klingon")

@@ -14,13 +14,7 @@ from stance_core.ingest.files import File
 from stance_core.ingest.table import Hints, Opener
 
 # Tried in this order. The last takes anything.
-FORMATS = (
-    "workbook",
-    "parquet",
-    "graph",
-    "records",
-    "delimited",
-)
+FORMATS = ("workbook", "parquet", "graph", "records", "delimited")
 
 
 def tables(file: File, kind: Kind, hints: Hints) -> list[Opener]:

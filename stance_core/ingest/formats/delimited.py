@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from typing import NamedTuple
 
 from stance_core.errors import InputError
@@ -31,9 +31,7 @@ def tables(file: File, kind: Kind, hints: Hints) -> list[Opener]:
 
 def _table(file: File, kind: Kind, hints: Hints) -> Table:
     if len(re.findall(r"[\x00-\x08\x0e-\x1a]", file.start)) > 2 + len(file.start) / 50:
-        raise NothingToReadError(
-            f"{file.name}: not a table, JSON or a graph that can be read. Save it as CSV."
-        )
+        raise NothingToReadError(f"{file.name}: not a readable table, JSON or graph. Save it as CSV.")
     csv.field_size_limit(limits.LINE_BYTES)
     top = list(islice(file.lines(), 4 * TOP_ROWS))
     dialect = _Dialect.of(top, _separator(top, kind, hints))
@@ -58,24 +56,24 @@ class _Dialect(NamedTuple):
 
 
 def _separator(lines: list[str], kind: Kind, hints: Hints) -> str:
-    """The one that reveals the most known column names; failing that, the most rows of one width."""
+    """The separator that gives the most known column names; failing that, the most rows of one width."""
 
-    def merit(separator: str) -> tuple[int, int]:
+    def score(separator: str) -> tuple[int, int]:
         rows: list[Row] = []
         with suppress(csv.Error):
             rows.extend(islice(_Dialect.of(lines, separator).rows(lines, strict=False), TOP_ROWS))
         if separator == " ":
             rows = [row for row in rows if row and not re.match("[#%]|.*[,;\t]", row[0])]
         headers = (row[: limits.COLUMNS] for row in rows if (len(row) > 1) != (separator == _ONE_COLUMN))
-        likeness = max((kind.likeness(row, hints.columns) for row in headers), default=0)
+        known = max((kind.count_known(row, hints.columns) for row in headers), default=0)
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        return likeness, max(widths.values(), default=0)
+        return known, max(widths.values(), default=0)
 
-    return max([_ONE_COLUMN, *_FORMS, *([" "] if kind is EDGES else [])], key=merit)
+    return max([_ONE_COLUMN, *_FORMS, *([" "] if kind is EDGES else [])], key=score)
 
 
 def _uses_quotes(file: File, dialect: _Dialect) -> bool:
-    """Not if reading it so would meet a stray quote, or would swallow whole rows into one cell."""
+    """Whether the file has quotes, and they pair up without enclosing whole rows in one cell."""
     if not any('"' in piece for piece in file.text()):
         return False
     try:
@@ -107,25 +105,24 @@ def _quoted_rows(file: File, dialect: _Dialect, broken: list[Broken]) -> Iterato
         for line in file.lines():
             record.append(line)
             yield line
+        record.append("")  # marks the end of the file
 
-    reader, number = dialect.rows(lines(), strict=True), 0
-    while True:
+    reader = dialect.rows(lines(), strict=True)
+    for number in count(1):
+        record.clear()
         try:
-            for row in reader:
-                number += 1
-                record.clear()
-                yield row
+            yield next(reader)
+        except StopIteration:
             return
         except csv.Error as error:
-            number += 1
-            if "limit" in str(error) or (len(record) > 1 and not re.search(r'" +([,;]|$)', record[-1])):
+            is_stray_quote = len(record) == 1 or re.search(r'" +([,;]|$)', record[-1])
+            if record[1:] == [""]:
+                broken.append(Broken(number, "a quote opens and the file ends before it closes", record[0]))
+                yield []
+            elif is_stray_quote and sum(map(len, record)) < limits.LINE_BYTES:
+                yield next(dialect.rows(record, strict=False))
+            else:
                 raise InputError(
                     f"{file.name}, row {number}: a quote opens and does not close, which would swallow "
                     'the rows after it. Close it, and write a quote inside a value as "".'
                 ) from error
-            if "end of data" in str(error):
-                broken.append(Broken(number, "a quote opens and the file ends before it closes", record[0]))
-                yield []
-            else:
-                yield next(dialect.rows(record, strict=False))
-            record.clear()

@@ -12,6 +12,8 @@ from stance_core.ingest.files import File
 from stance_core.ingest.grid import Row, grid_table
 from stance_core.ingest.table import Broken, Hints, Opener, Table
 
+_DIRECTED = {"true": "directed", "false": "undirected"}
+
 
 def recognises(file: File) -> bool:
     return file.start.lstrip().startswith("<") and bool(re.search("<(graphml|gexf)", file.start))
@@ -22,16 +24,12 @@ def tables(file: File, kind: Kind, hints: Hints) -> list[Opener]:
 
 
 def _table(file: File) -> Table:
-    if file.path.stat().st_size > limits.WHOLE_FILE_BYTES:
-        limit = limits.WHOLE_FILE_BYTES // limits.MB
-        raise InputError(
-            f"{file.name}: over the limit of {limit:,} MB for an XML graph. Save its edges as CSV."
-        )
+    too_large = "over the limit of {MB} for an XML graph. Save its edges as CSV."
+    limits.check(file.name, file.path.stat().st_size, limits.WHOLE_FILE_BYTES, too_large)
     if "<!ENTITY" in file.start:
         raise InputError(f"{file.name}: XML entity declarations are not read. Save its edges as CSV.")
-    return grid_table(
-        file.name, "GEXF" if "<gexf" in file.start else "GraphML", partial(_rows, file), EDGES, Hints()
-    )
+    form = "GEXF" if "<gexf" in file.start else "GraphML"
+    return grid_table(file.name, form, partial(_rows, file), EDGES, Hints())
 
 
 def _rows(file: File, _: list[Broken]) -> Iterator[Row]:
@@ -48,9 +46,7 @@ def _rows(file: File, _: list[Broken]) -> Iterator[Row]:
             names[node] = _values(element, titles).get("name") or node  # igraph numbers its nodes
         elif tag == "edge":
             values = _values(element, titles)
-            own = {"true": "directed", "false": "undirected"}.get(
-                element.get("directed", ""), element.get("type")
-            )
+            own = _DIRECTED.get(element.get("directed", ""), element.get("type"))
             yield [
                 *(names.get(end, end) for end in (element.get("source", ""), element.get("target", ""))),
                 values.get(find(values, f"{EDGES.roles['relation']} type") or "", ""),
@@ -60,9 +56,7 @@ def _rows(file: File, _: list[Broken]) -> Iterator[Row]:
 
 
 def _values(element: ElementTree.Element, titles: dict[str, str]) -> dict[str, str]:
-    values: dict[str, str] = {
-        name: element.attrib[name] for name in ("weight", "kind") if name in element.attrib
-    }
+    values = {name: value for name, value in element.items() if name in ("weight", "kind")}
     for inner in element.iter():
         if key := inner.get("key") or inner.get("for"):
             values[titles.get(key, key)] = inner.get("value") or inner.text or ""
@@ -70,22 +64,17 @@ def _values(element: ElementTree.Element, titles: dict[str, str]) -> dict[str, s
 
 
 def _elements(file: File) -> Iterator[tuple[str, ElementTree.Element]]:
-    """The graph as it opens, and every other element as it closes. Nodes and edges are then let go."""
+    """The graph as it opens, and every other element as it closes. Nodes and edges are then freed."""
     open_elements: list[ElementTree.Element] = []
-    try:
+    with file.parsing_as("XML", ElementTree.ParseError, LookupError):
         for event, element in ElementTree.iterparse(file.path, ("start", "end")):
             tag = element.tag.rpartition("}")[2]
             if (event == "start") == (tag == "graph"):
                 yield tag, element
             if event == "start":
                 open_elements.append(element)
-                if len(open_elements) > limits.NESTING:
-                    raise InputError(
-                        f"{file.name}: XML nested deeper than the limit of {limits.NESTING:,} levels."
-                    )
+                limits.check(file.name, len(open_elements), limits.NESTING, "XML nested over {n} deep.")
             else:
                 open_elements.pop()
                 if tag in ("node", "edge") and open_elements:
                     open_elements[-1].remove(element)
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise InputError(f"{file.name}: broken XML ({error}). Save it again.") from error

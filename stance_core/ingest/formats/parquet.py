@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from stance_core import progress
-from stance_core.errors import InputError
 from stance_core.ingest import limits
 from stance_core.ingest.columns import Kind
 from stance_core.ingest.files import File
@@ -26,19 +25,16 @@ def tables(file: File, kind: Kind, hints: Hints) -> list[Opener]:
 
 
 def _table(file: File) -> Table:
-    with file.refusing("Parquet", pa.ArrowException):
+    with file.parsing_as("Parquet", pa.ArrowException):
         metadata = pq.read_metadata(file.path)
         columns = unique_names(metadata.schema.to_arrow_schema().names)
-    room = limits.room_to_unpack(file.path.stat().st_size)
-
-    def check(unpacked: int) -> None:
-        if unpacked > room:
-            raise InputError(f"{file.name}: unpacks to over {limits.UNPACK_RATIO} times its size, the limit.")
+    limit = limits.max_unpacked_bytes(file.path.stat().st_size)
+    check = partial(limits.check, file.name, limit=limit, problem="unpacks to over the limit of {MB}.")
 
     def batches() -> Iterator[Batch]:
         done = unpacked = 0
-        with file.refusing("Parquet", pa.ArrowException), pq.ParquetFile(file.path) as source:
-            # The stated size counts a repeated value once, so the rows are weighed as they come too.
+        with file.parsing_as("Parquet", pa.ArrowException), pq.ParquetFile(file.path) as source:
+            # The stated size counts a repeated value once, so the rows are measured as they are read too.
             row_bytes = max((part.nbytes for part in islice(source.iter_batches(1), 3)), default=0)
             for part in source.iter_batches(min(BATCH_BYTES // (row_bytes + 1) + 1, BATCH_ROWS)):
                 check(unpacked := unpacked + part.nbytes)

@@ -25,6 +25,8 @@ _START = re.compile(_PREAMBLE + r"(?=\{\s*[\"}]|\[\s*[{\]]|\[\s*\[\s*\[)")
 _BETWEEN = re.compile(r"[\s,\[\]]*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _BATCH_RECORDS = 10_000
+_TOO_WIDE = "over the limit of {n} columns. Save one record per post."
+_TOO_LONG = "a JSON record is broken, or over the limit of {MB}. Save it as JSON lines."
 
 
 def recognises(file: File) -> bool:
@@ -64,12 +66,15 @@ def _table(file: File) -> Table:
 
 def records(file: File) -> Iterator[tuple[int, Any]]:
     """Each value with its line or place. One that cannot be parsed comes as its own text."""
-    if not _is_json_lines(file):
-        yield from enumerate(_document(file), 1)
-        return
-    for number, line in enumerate(file.lines(), 1):
-        if not line.isspace() and not line.startswith(("//", "```")):
-            yield number, _parse(file, line)
+    try:
+        if not _is_json_lines(file):
+            yield from enumerate(_document(file), 1)
+            return
+        for number, line in enumerate(file.lines(), 1):
+            if not line.isspace() and not line.startswith(("//", "```")):
+                yield number, _parse(line)
+    except RecursionError:
+        raise InputError(f"{file.name}: JSON nested over about {limits.NESTING:,} deep.") from None
 
 
 def _is_json_lines(file: File) -> bool:
@@ -78,15 +83,13 @@ def _is_json_lines(file: File) -> bool:
     return sum(line.lstrip().startswith("{") for line in islice(file.lines(), 30)) > 1
 
 
-def _parse(file: File, text: str) -> Any:
+def _parse(text: str) -> Any:
     with suppress(orjson.JSONDecodeError):
         return orjson.loads(text)
     try:
         return _repaired(_DECODER.decode(text.rstrip().removesuffix(",")))
     except ValueError:
         return text
-    except RecursionError:
-        raise _too_deep(file) from None
 
 
 # Python and pandas write NaN, and scrapers leave raw tabs in strings.
@@ -103,28 +106,20 @@ def _document(file: File) -> Iterator[Any]:
     pieces = file.text()
     buffer = next(pieces, "")
     if re.match(rf"(\s*\[){{{limits.NESTING}}}", buffer):
-        raise _too_deep(file)
+        raise RecursionError
     at = match.end() if (match := _START.match(buffer)) else 0
     while True:
         at = match.end() if (match := _BETWEEN.match(buffer, at)) else at
         try:
             value, end = _DECODER.raw_decode(buffer, at)
-        except RecursionError:
-            raise _too_deep(file) from None
         except ValueError as error:
+            limits.check(file.name, len(buffer) - at, limits.LINE_BYTES, _TOO_LONG)
             more = "".join(islice(pieces, 1 + (len(buffer) - at) // limits.MB))
             buffer, at = buffer[at:] + more, 0
-            if more and len(buffer) - len(more) <= limits.LINE_BYTES:
-                continue
             if more:
-                raise InputError(
-                    f"{file.name}: a JSON record is broken, or over the limit of "
-                    f"{limits.LINE_BYTES // limits.MB} MB. Save it as JSON lines."
-                ) from error
+                continue
             if re.search(r"\}\s*\]\s*$", buffer):
-                raise InputError(
-                    f'{file.name}: broken JSON in the record that starts "{buffer[:60]}".'
-                ) from error
+                raise InputError(f'{file.name}: broken JSON in the record "{buffer[:60]}...".') from error
             if buffer.strip(";` \r\n"):
                 yield buffer
             return
@@ -145,10 +140,6 @@ def _unwrapped(value: Any) -> list[Any]:
     return [value]
 
 
-def _too_deep(file: File) -> InputError:
-    return InputError(f"{file.name}: JSON nested deeper than the limit of about {limits.NESTING:,} levels.")
-
-
 def _rows(platform: Platform, record: Any) -> list[Record] | str:
     """A record's rows, or the reason that it has none."""
     if not isinstance(record, dict):
@@ -161,17 +152,10 @@ def _rows(platform: Platform, record: Any) -> list[Record] | str:
 
 def _cells(file: File, rows: list[Record], numbers: list[int]) -> pd.DataFrame:
     names = dict.fromkeys(name for shape in dict.fromkeys(map(tuple, rows)) for name in shape)
-    if len(names) > limits.COLUMNS:
-        raise InputError(
-            f"{file.name}: over the limit of {limits.COLUMNS:,} columns. Save one record per post."
-        )
-    try:
+    limits.check(file.name, len(names), limits.COLUMNS, _TOO_WIDE)
+    with file.parsing_as("JSON", orjson.JSONEncodeError):
         cells = {
             name: pd.array([v if type(v := row.get(name, "")) is str else as_text(v) for row in rows], "str")
             for name in names
         }
-    except orjson.JSONEncodeError as error:
-        raise InputError(
-            f"{file.name}: a JSON value is past the limits on nesting or on numbers ({error})."
-        ) from error
     return pd.DataFrame(cells, index=pd.Index(numbers, dtype="int64"))

@@ -8,13 +8,15 @@ from functools import partial
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from stance_core.errors import InputError
 from stance_core.ingest import limits
 from stance_core.ingest.columns import Kind
 from stance_core.ingest.files import File
 from stance_core.ingest.grid import Row, grid_table
 from stance_core.ingest.table import Broken, Hints, Opener, Table
 from stance_core.ingest.typed import as_text
+
+_TOO_MUCH_TEXT = "a sheet holds over {MB} of text. Save it as CSV."
+_TOO_MANY_CELLS = "a sheet spans over {n} cells. Save it as CSV."
 
 
 def recognises(file: File) -> bool:
@@ -23,12 +25,13 @@ def recognises(file: File) -> bool:
 
 
 def tables(file: File, kind: Kind, hints: Hints) -> list[Opener]:
-    with file.refusing("workbook", CalamineError, zipfile.BadZipFile), file.path.open("rb") as stream:
+    parsing = partial(file.parsing_as, "a workbook", CalamineError, zipfile.BadZipFile)
+    with parsing(), file.path.open("rb") as stream:
         _check_extent(file)
         workbook = CalamineWorkbook.from_filelike(stream)
 
     def table(title: str) -> Table:
-        with file.refusing("workbook", CalamineError, zipfile.BadZipFile):
+        with parsing():
             sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
         name = f"{file.name}, sheet {title}" if len(workbook.sheet_names) > 1 else file.name
         return grid_table(name, "workbook", partial(_sheet_rows, sheet), kind, hints)
@@ -37,7 +40,7 @@ def tables(file: File, kind: Kind, hints: Hints) -> list[Opener]:
 
 
 def _check_extent(file: File) -> None:
-    """A small file can ask for all the memory there is.
+    """Refuse a small file that would fill the memory when loaded.
 
     A sheet is loaded as a full rectangle, and a text that is stored once is copied into each of its cells.
     """
@@ -56,15 +59,8 @@ def _check_extent(file: File) -> None:
                     rows = max([rows, *map(int, re.findall(rb'row r="(\d{1,9})"[^<>/]*>', block))])
                     shared = map(int, re.findall(rb' t="s"[^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<', block))
                     text_bytes += sum(sizes[number] for number in shared if number < len(sizes))
-            if text_bytes > limits.WHOLE_FILE_BYTES:
-                raise InputError(
-                    f"{file.name}: a sheet holds over {limits.WHOLE_FILE_BYTES // limits.MB:,} MB of text. "
-                    "Save it as CSV."
-                )
-            if rows * columns > limits.SHEET_CELLS:
-                raise InputError(
-                    f"{file.name}: a sheet spans over {limits.SHEET_CELLS:,} cells. Save it as CSV."
-                )
+            limits.check(file.name, text_bytes, limits.WHOLE_FILE_BYTES, _TOO_MUCH_TEXT)
+            limits.check(file.name, rows * columns, limits.SHEET_CELLS, _TOO_MANY_CELLS)
 
 
 def _shared_text_sizes(archive: zipfile.ZipFile) -> list[int]:

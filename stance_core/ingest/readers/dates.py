@@ -5,35 +5,25 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from zoneinfo import ZoneInfo
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from dateutil import parser
 
 from stance_core.errors import InputError
+from stance_core.ingest.readers.strings import extract, map_distinct
 from stance_core.ingest.table import Hints
 from stance_core.vocabulary import find_time_zone
 
-_ZONES = {
-    **{"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
-    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "HST": -10},
-    **{
-        "AKST": -9,
-        "AKDT": -8,
-        "MSK": 3,
-        "SAST": 2,
-        "WAT": 1,
-        "EAT": 3,
-        "PKT": 5,
-        "WIB": 7,
-        "SGT": 8,
-        "HKT": 8,
-    },
-    **{"JST": 9, "KST": 9, "AWST": 8, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "BRT": -3, "ART": -3},
-}
+# The abbreviations that have one common meaning, each with its hours ahead of UTC.
+_ABBREVIATIONS = (
+    "Z+0 UTC+0 GMT+0 WET+0 WEST+1 BST+1 CET+1 CEST+2 EET+2 EEST+3 MSK+3 WAT+1 SAST+2 EAT+3 "
+    "EST-5 EDT-4 CST-6 CDT-5 MST-7 MDT-6 PST-8 PDT-7 AKST-9 AKDT-8 HST-10 BRT-3 ART-3 "
+    "PKT+5 WIB+7 SGT+8 HKT+8 JST+9 KST+9 AWST+8 AEST+10 AEDT+11 NZST+12 NZDT+13"
+)
+_ZONES = {name: int(hours) for name, hours in re.findall(r"(\w+)([+-]\d+)", _ABBREVIATIONS)}
 _CLOCK_AND_ZONE = (
     r"^(?P<date>.*?)(?:(?:T|,? +(?:AT +|- +)?)(?P<hour>\d\d?):(?P<minute>\d\d)"
     r"(?::(?P<second>\d\d(?:[.,]\d+)?))? *(?P<half>[AP]\.?M\.?)? *(?P<zone>.*))?$"
@@ -52,7 +42,6 @@ class Dates:
     hints: Hints
     whole: Callable[[], Iterator[pd.Series]]
     saw_no_zone: bool = False
-    _day_first: bool | None = None
 
     def moments(self, cells: pd.Series, offsets: pd.Series | None = None) -> pd.Series:
         """In UTC; NaT where unreadable. A day with no time is put at noon, to stay that day in most zones.
@@ -74,11 +63,12 @@ class Dates:
                 "one we can be sure of.",
                 "Name it with --time-zone, as in --time-zone Asia/Kolkata.",
             )
-        moments = local - _span(hours * 3600)
+        moments = local - _timedelta(hours * 3600)
         if (naive := ((zone == "") | unknown) & local.notna()).any():
             self.saw_no_zone = True
             summer = np.ones(naive.sum(), bool)  # for the hour that happens twice
-            placed = local[naive].dt.tz_localize(self._zone(), ambiguous=summer, nonexistent="shift_forward")
+            given = find_time_zone(self.hints.time_zone or "UTC")
+            placed = local[naive].dt.tz_localize(given, ambiguous=summer, nonexistent="shift_forward")
             moments[naive] = placed.dt.tz_convert(None)
         return moments
 
@@ -89,7 +79,7 @@ class Dates:
     def _split(self, cells: pd.Series) -> tuple[pd.Series, pd.Series]:
         """The time on the writer's clock, and the zone as written."""
         tidy = cells.str.upper().str.replace("[\\s\u00a0\u202f]+", " ", regex=True)
-        parts = _extract(tidy.str.replace(_X_STYLE, r"\1 \4 \2 \3", regex=True), _CLOCK_AND_ZONE)
+        parts = extract(tidy.str.replace(_X_STYLE, r"\1 \4 \2 \3", regex=True), _CLOCK_AND_ZONE)
         hour, minute, second = (
             parts[name].str.replace(",", ".").replace("", default).astype("float64[pyarrow]").astype(float)
             for name, default in (("hour", "12"), ("minute", "0"), ("second", "0"))
@@ -98,10 +88,8 @@ class Dates:
         seconds = (hour * 3600 + minute * 60 + second).where((hour <= 24) & (minute < 60) & (second < 61))
 
         is_number = tidy.str.fullmatch(r"([0-9]{5}|[0-9]{9,19})(\.[0-9]+)?|[0-9]\.[0-9]+E\+1[0-9]")
-        written = parts["date"].mask(is_number, "")
-        codes, distinct = pd.factorize(written)
-        days = pd.DatetimeIndex([self._day(text) for text in distinct], dtype="datetime64[us]")[codes]
-        local = days + _span(seconds)
+        days = map_distinct(parts["date"].mask(is_number, ""), self._day, "datetime64[us]")
+        local = days + _timedelta(seconds)
         zone = parts["zone"]
         if is_number.any():
             numbers = tidy.where(is_number).astype(float)
@@ -116,7 +104,7 @@ class Dates:
                 return datetime(year, month, day)
             if match := re.fullmatch(rf"{_NUMERIC}\.?", text):
                 first, second, year = map(int, match.groups())
-                day, month = (first, second) if first == second or self._is_day_first() else (second, first)
+                day, month = (first, second) if first == second or self._day_first else (second, first)
                 return datetime(year if year > 99 else year + (2000 if year < 69 else 1900), month, day)
             if len(text) < 50 and re.search("[A-Z]{3}", text) and ":" not in text:
                 # dateutil fills in what is missing, so a date is whole only if two defaults give the same.
@@ -129,18 +117,14 @@ class Dates:
             pass
         return None
 
-    def _is_day_first(self) -> bool:
+    @cached_property
+    def _day_first(self) -> bool:
         if self.hints.day_first is not None:
             return self.hints.day_first
-        if self._day_first is None:
-            self._day_first = self._settle_order()
-        return self._day_first
-
-    def _settle_order(self) -> bool:
         examples: dict[str, str] = {}
         for cells in self.whole():
             dated = cells[cells.str.match(_NUMERIC)]
-            first, second, _ = (part.astype(int) for _, part in _extract(dated, _NUMERIC).items())
+            first, second, _ = (part.astype(int) for _, part in extract(dated, _NUMERIC).items())
             day_first, month_first = (first > 12) & (second <= 12), (second > 12) & (first <= 12)
             for order, rows in (("day", day_first), ("month", month_first), ("either", first != second)):
                 if rows.any():
@@ -153,9 +137,6 @@ class Dates:
             problem = f"is {examples.get('either', 'a date')} day first or month first? No row settles it"
         raise InputError(f"{self.name}: {problem}.", "Say which with --day-first or --month-first.")
 
-    def _zone(self) -> ZoneInfo:
-        return ZoneInfo(find_time_zone(self.hints.time_zone or "UTC"))
-
 
 def _plausible(moments: pd.Series) -> pd.Series:
     """Programs write the year 1 or the first instant of 1970 for a date that they do not know."""
@@ -163,7 +144,7 @@ def _plausible(moments: pd.Series) -> pd.Series:
 
 
 def _offsets(zones: pd.Series, stated: pd.Series | None) -> pd.Series:
-    hours = zones.map({zone: _hours(zone) for zone in zones.unique()}).astype(float)
+    hours = map_distinct(zones, _hours, "float64")
     if stated is None:
         return hours
     # Daylight saving explains an hour's difference; more means another zone with the same letters.
@@ -178,19 +159,12 @@ def _hours(zone: str) -> float | None:
     return _ZONES.get(zone.strip("()"))
 
 
-def _extract(cells: pd.Series, pattern: str) -> pd.DataFrame:
-    """`Series.str.extract`, but in Arrow, which is ten times as fast."""
-    found = pc.extract_regex(pa.array(cells, pa.large_string()), pattern)
-    groups = {group.name: pd.array(pc.struct_field(found, group.name), "str") for group in found.type}
-    return pd.DataFrame(groups, index=cells.index).fillna("")
-
-
 def _from_numbers(numbers: pd.Series) -> pd.Series:
     """Seconds, milli-, micro- or nanoseconds since 1970, or a spreadsheet's count of days."""
     per_second = 1000.0 ** np.clip((np.log10(numbers.clip(lower=1)) - 8) // 3, 0, 3)
     serial = ((numbers - 25_569 + 0.5 * (numbers % 1 == 0)) * 86_400).round()
-    return pd.Timestamp(0).as_unit("us") + _span((numbers / per_second).where(numbers > 1e6, serial))
+    return pd.Timestamp(0).as_unit("us") + _timedelta((numbers / per_second).where(numbers > 1e6, serial))
 
 
-def _span(seconds: pd.Series) -> pd.Series:
+def _timedelta(seconds: pd.Series) -> pd.Series:
     return pd.Series((seconds * 1e6).round().to_numpy().astype("timedelta64[us]"), seconds.index)

@@ -3,15 +3,16 @@
 import re
 import unicodedata
 
-import numpy as np
 import pandas as pd
 
 from stance_core.errors import InputError
 from stance_core.ingest.columns import EDGES, LINKS, find, key
-from stance_core.ingest.readers.reader import MISSING, ROUNDED, Reader, Rows, column, identifiers
+from stance_core.ingest.readers.reader import MISSING, ROUNDED_IDS, Reader, Rows, column, identifiers
+from stance_core.ingest.readers.strings import map_distinct
 from stance_core.ingest.table import Hints, Table
 from stance_core.vocabulary import RELATIONS
 
+_NO_RELATION = (*MISSING, "directed", "undirected", "mutual")
 _WORDS = {
     "follows": r"follow(s|ing|ed|ee)?|friends?",
     "likes": r"like[sd]?|favou?rite[sd]?",
@@ -36,26 +37,17 @@ class EdgeReader(Reader):
 
     def convert(self, cells: pd.DataFrame) -> Rows:
         cells = cells[~(cells.iloc[:, 0].str.match("[#%]( |$)"))]
-        (source, rounded), (target, rounded_too) = (
-            identifiers(self.cell(cells, end)) for end in self.kind.required
-        )
-        edges = pd.DataFrame(
-            {
-                "source": source,
-                "target": target,
-                "relation": self._relations(cells),
-                "weight": self._weights(cells),
-            }
-        )
-        kept = self.sift(
-            cells,
-            {
-                "no source or no target": (source == "") | (target == ""),
-                f"ids that have lost digits: {ROUNDED}": rounded | rounded_too,
-                f"the relation is not one of {', '.join(RELATIONS)}": edges["relation"].isna(),
-                "the weight is not a number above zero": ~edges["weight"].between(1e-30, 1e30),
-            },
-        )
+        source, source_rounded = identifiers(self.cell(cells, "source"))
+        target, target_rounded = identifiers(self.cell(cells, "target"))
+        edges = pd.DataFrame({"source": source, "target": target, "relation": self._relations(cells)})
+        edges["weight"] = map_distinct(self.cell(cells, "weight"), self._weight, "float64")
+        faults = {
+            "no source or no target": (source == "") | (target == ""),
+            ROUNDED_IDS: source_rounded | target_rounded,
+            f"the relation is not one of {', '.join(RELATIONS)}": edges["relation"].isna(),
+            "the weight is not a number above zero": ~edges["weight"].between(1e-30, 1e30),
+        }
+        kept = self.skip(cells, faults)
         cells, edges = cells[kept], edges[kept]
         both_ways = column(cells, find(cells.columns, "type")).str.lower().isin(("undirected", "mutual"))
         self.tally("Undirected edges, stored in both directions: {}.", both_ways)
@@ -68,26 +60,17 @@ class EdgeReader(Reader):
             name = find(cells.columns, "type")
         written = column(cells, name)
         default = self._given or self._implied or "follows"
-        words = {
-            word: word.lower() in (*MISSING, "directed", "undirected", "mutual") for word in written.unique()
-        }
-        meanings = {word: default if blank else _relation(word) for word, blank in words.items()}
-        if self._given:
-            if others := sorted({relation for relation in meanings.values() if relation} - {self._given}):
-                raise InputError(
-                    f'{self.table.name}: its column "{name}" holds {", ".join(others)}, which the '
-                    f"relation {self._given} would overwrite.",
-                    "Leave --relation out.",
-                )
-            return pd.Series(self._given, cells.index, "str")
-        unnamed = written.isin([word for word, blank in words.items() if blank])
-        self.tally(f"Edges that name no relation, read as {default}: {{}}.", unnamed)
-        codes, distinct = pd.factorize(written)
-        return pd.Series(pd.array([meanings[word] for word in distinct], "str").take(codes), cells.index)
-
-    def _weights(self, cells: pd.DataFrame) -> pd.Series:
-        codes, distinct = pd.factorize(self.cell(cells, "weight"))
-        return pd.Series(np.array([self._weight(text) for text in distinct], float)[codes], cells.index)
+        unnamed = map_distinct(written, lambda word: word.lower() in _NO_RELATION, "bool")
+        relations = map_distinct(written, _relation).mask(unnamed, default)
+        if not self._given:
+            self.tally(f"Edges that name no relation, read as {default}: {{}}.", unnamed)
+        elif others := sorted(set(relations.dropna().unique()) - {self._given}):
+            raise InputError(
+                f'{self.table.name}: its column "{name}" holds {", ".join(others)}, which the '
+                f"relation {self._given} would overwrite.",
+                "Leave --relation out.",
+            )
+        return relations.fillna(self._given) if self._given else relations
 
     def _weight(self, text: str) -> float:
         if text.lower() in MISSING:
@@ -104,7 +87,7 @@ class EdgeReader(Reader):
         try:
             return float(text)
         except ValueError:
-            return np.nan
+            return float("nan")
 
 
 def _relation(word: str) -> str | None:

@@ -11,12 +11,7 @@ class EventReader(Reader):
 
     def convert(self, cells: pd.DataFrame) -> Rows:
         kinds = self.cell(cells, "kind").str.normalize("NFKC").str.lower().str.rstrip(".")
-        events = pd.DataFrame(
-            {
-                "date": self.dates("date").days(self.cell(cells, "date")),
-                "title": self.cell(cells, "title"),
-                "kind": kinds.mask(kinds.isin(MISSING), "other"),
-            }
-        )
-        faults = {"no whole date": events["date"].isna(), "no title": events["title"] == ""}
-        return {"events": events[self.sift(cells, faults)]}
+        dates, titles = self.dates("date").days(self.cell(cells, "date")), self.cell(cells, "title")
+        kinds = kinds.mask(kinds.isin(MISSING), "other")
+        events = pd.DataFrame({"date": dates, "title": titles, "kind": kinds})
+        return {"events": events[self.skip(cells, {"no whole date": dates.isna(), "no title": titles == ""})]}

@@ -4,7 +4,7 @@ import pandas as pd
 
 from stance_core.errors import InputError
 from stance_core.ingest.columns import LABELS
-from stance_core.ingest.readers.reader import ROUNDED, Reader, Rows, identifiers
+from stance_core.ingest.readers.reader import ROUNDED_IDS, Reader, Rows, identifiers
 from stance_core.vocabulary import ORIGINS
 
 
@@ -30,5 +30,5 @@ class LabelReader(Reader):
             }
         )
         faults = {f"no {role}": labels[role] == "" for role in ("id", "stance", "target")}
-        faults[f"ids that have lost digits: {ROUNDED}"] = rounded & (labels["text"] == "")
-        return {"labels": labels[self.sift(cells, faults)]}
+        faults[ROUNDED_IDS] = rounded & (labels["text"] == "")
+        return {"labels": labels[self.skip(cells, faults)]}

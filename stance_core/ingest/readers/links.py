@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from stance_core.ingest.columns import LINKS, find, key
 from stance_core.ingest.readers.reader import MISSING, column, identifiers
+from stance_core.ingest.readers.strings import extract, split
 
 FLAGS = "is_retweet retweet is_repost"
 
@@ -19,12 +18,12 @@ _NOT_ACCOUNTS = (*MISSING, "none", "true", "false", "yes", "no", "0", "-1", "[]"
 
 
 def link_columns(columns: Iterable[str]) -> set[str | None]:
-    """The columns that `draw` reads."""
+    """The columns that `find_links` reads."""
     names = [_PARENT, *(names for relation in _RELATIONS for names in LINKS[relation])]
     return {find(columns, choices) for choices in names}
 
 
-def draw(cells: pd.DataFrame, posts: pd.DataFrame, by_id: bool) -> tuple[pd.Series, pd.DataFrame]:
+def find_links(cells: pd.DataFrame, posts: pd.DataFrame, by_id: bool) -> tuple[pd.Series, pd.DataFrame]:
     """Which posts are retweets, and the links: place, relation, other, and `by`, which says what `other` is.
 
     `by` is "account" for an author as they are keyed, "handle" for a name to look up, "post" for a post's id.
@@ -70,7 +69,7 @@ def _listed(cells: pd.Series, relation: str) -> pd.Series:
     if (objects := cells.str.contains("{", regex=False)).any():
         names = cells[objects].str.findall(r"""(?:screen_name|username)["']: *["']([^"']+)""")
         cells[objects] = names.str.join(",").to_numpy()
-    others, rounded = identifiers(_split(cells, r"""[\s,;|\[\]"']+"""))
+    others, rounded = identifiers(split(cells, r"""[\s,;|\[\]"']+"""))
     others = others[~rounded & ~others.str.lower().isin(_NOT_ACCOUNTS)]
     return others if relation == "mentions" else others[~others.index.duplicated()]
 
@@ -78,19 +77,12 @@ def _listed(cells: pd.Series, relation: str) -> pd.Series:
 def _in_text(text: pd.Series, relation: str) -> pd.Series:
     if relation == "mentions":
         # Splitting at each @ that follows no letter passes over e-mail addresses.
-        pieces = _split(" " + text[text.str.contains("@", regex=False)], r"[^\w/]@")
+        pieces = split(" " + text[text.str.contains("@", regex=False)], r"[^\w/]@")
         return _first_handle(pieces[pieces.index.duplicated()], "")
     opening = {"retweets": r"\s*RT @", "replies": "@"}.get(relation)
     return _first_handle(text, opening) if opening else text[:0]
 
 
 def _first_handle(text: pd.Series, opening: str) -> pd.Series:
-    found = pc.extract_regex(pa.array(text, pa.large_string()), f"^{opening}(?P<handle>{_HANDLE})")
-    return pd.Series(pd.array(pc.struct_field(found, 0), "str"), text.index).dropna()
-
-
-def _split(cells: pd.Series, pattern: str) -> pd.Series:
-    """Every piece, under the index of its cell."""
-    pieces = pc.split_pattern_regex(pa.array(cells, pa.large_string()), pattern)
-    index = cells.index[pc.list_parent_indices(pieces).to_numpy()]
-    return pd.Series(pd.array(pc.list_flatten(pieces), "str"), index)
+    handles = extract(text, f"^{opening}(?P<handle>{_HANDLE})")["handle"]
+    return handles[handles != ""]

@@ -13,7 +13,8 @@ from stance_core.ingest.readers.reader import MISSING, ROUNDED, Reader, Rows, as
 from stance_core.ingest.table import Hints, Table
 from stance_core.vocabulary import PROBABILITIES
 
-_NOBODY = ("[deleted]", "[removed]")
+_TOO_LONG = f"over the limit of {limits.POST_CHARACTERS:,} characters"
+_DELETED_AUTHORS = ("[deleted]", "[removed]")
 _NOT_EXTRA = {"predicted", *PROBABILITIES, "timezone", *links.FLAGS.split()}
 
 
@@ -31,17 +32,12 @@ class PostReader(Reader):
 
     def convert(self, cells: pd.DataFrame) -> Rows:
         text = self._text(cells)
-        too_long = f"over the limit of {limits.POST_CHARACTERS:,} characters"
-        kept = self.sift(
-            cells, {"no text": text.str.strip() == "", too_long: text.str.len() > limits.POST_CHARACTERS}
-        )
+        faults = {"no text": text.str.strip() == "", _TOO_LONG: text.str.len() > limits.POST_CHARACTERS}
+        kept = self.skip(cells, faults)
         if not kept.any():
             return {}
         cells, text = cells[kept], text[kept]
-        self.tally(
-            "Posts that hold \ufffd, the mark of a letter that could not be decoded: {}.",
-            text.str.contains("\ufffd"),
-        )
+        self.tally("Posts with a letter that could not be decoded (\ufffd): {}.", text.str.contains("\ufffd"))
         posts = pd.DataFrame(
             {
                 "place": pd.Series(range(self._kept, self._kept + len(cells)), cells.index),
@@ -57,10 +53,9 @@ class PostReader(Reader):
         )
         self._kept += len(posts)
         posts["id"] = self._ids(cells, posts)
-        posts["is_retweet"], drawn = links.draw(
-            cells, posts, key(self.roles.get("author", "")).endswith(("id", "idstr"))
-        )
-        return {"posts": posts, "links": drawn}
+        by_id = key(self.roles.get("author", "")).endswith(("id", "idstr"))
+        posts["is_retweet"], found = links.find_links(cells, posts, by_id)
+        return {"posts": posts, "links": found}
 
     def notes(self) -> list[str]:
         undated = [] if "created_at" in self.roles else ["No date column: these posts are off the timeline."]
@@ -79,7 +74,7 @@ class PostReader(Reader):
             written = written.str.replace(r"""(?s)^\{.*?["']id["']: *["']?(\d+).*""", r"\1", regex=True)
         authors, rounded = identifiers(written)
         self.tally(f"Posts left with no author, so as not to merge authors ({ROUNDED}): {{}}.", rounded)
-        return authors.mask(rounded | authors.isin(_NOBODY), "")
+        return authors.mask(rounded | authors.isin(_DELETED_AUTHORS), "")
 
     def _times(self, cells: pd.DataFrame) -> pd.Series:
         written = self.cell(cells, "created_at")
@@ -124,7 +119,7 @@ class PostReader(Reader):
         return ids
 
     def _content_id(self, author: str, time: str, text: str, target: str) -> str:
-        """The same in any file. Equal rows are one post only if they name an author and a time."""
+        """A hash of the post. Equal rows are one post only if they name an author and a time."""
         digest = hashlib.blake2b(f"{author}\0{time}\0{text.strip()}".encode(), digest_size=8).hexdigest()
         if author and time:
             return digest

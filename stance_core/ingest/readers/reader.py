@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import ClassVar
 
 import pandas as pd
@@ -12,6 +13,7 @@ from stance_core.errors import InputError
 from stance_core.ingest import limits
 from stance_core.ingest.columns import Kind, find, key
 from stance_core.ingest.readers.dates import Dates
+from stance_core.ingest.readers.strings import map_distinct
 from stance_core.ingest.spreadsheet import unescape
 from stance_core.ingest.table import Hints, Table
 from stance_core.vocabulary import STANCES
@@ -21,6 +23,7 @@ Rows = dict[str, pd.DataFrame]
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "nat", "<na>", "-", "?", "\\n")
 ROUNDED = "a spreadsheet or a float column has rounded them, as in 1.29E+18"
+ROUNDED_IDS = f"ids that have lost digits: {ROUNDED}"
 _STANCE_WORDS = {
     "favor": "favor favour infavor infavour support supports supportive pro for",
     "against": "against oppose opposes opposed con anti",
@@ -57,13 +60,13 @@ class Reader:
         self._dates: dict[str, Dates] = {}
 
     def __iter__(self) -> Iterator[Rows]:
-        is_ours = self.table.format.startswith("CSV") and find(self.table.columns, "p_favor origin kind")
+        is_export = self.table.format.startswith("CSV") and find(self.table.columns, "p_favor origin kind")
         for cells, broken in self.table.batches():
             self.count += len(cells) + len(broken)
             self._skipped = [pd.DataFrame(broken, columns=["row", "reason", "content"])]
             # JSON records may bring new keys at any point.
             self.roles = self.kind.recognise(list(cells.columns), self.hints.columns) | self.roles
-            rows = self.convert(cells.apply(unescape) if is_ours else cells) if len(cells) else {}
+            rows = self.convert(cells.apply(unescape) if is_export else cells) if len(cells) else {}
             skipped = pd.concat(self._skipped).astype({"row": int, "reason": "str", "content": "str"})
             content = skipped["content"].str[:_CONTENT_KEPT]
             yield rows | {"skipped": skipped.assign(file=self.table.name, content=content)}
@@ -81,7 +84,7 @@ class Reader:
     def tally(self, note: str, rows: pd.Series) -> None:
         self._tallies[note] += int(rows.sum())
 
-    def sift(self, cells: pd.DataFrame, faults: dict[str, pd.Series]) -> pd.Series:
+    def skip(self, cells: pd.DataFrame, faults: dict[str, pd.Series]) -> pd.Series:
         """Which rows have none of the `faults`. Each of the others is reported with the first that it has."""
         kept = pd.Series(True, cells.index)
         for reason, faulty in faults.items():
@@ -95,14 +98,16 @@ class Reader:
     def cell(self, cells: pd.DataFrame, role: str) -> pd.Series:
         return column(cells, self.roles.get(role))
 
-    def dates(self, role: str) -> Dates:
-        def whole() -> Iterator[pd.Series]:
-            return (self.cell(batch.cells, role) for batch in self.table.batches())
+    def whole_column(self, role: str) -> Iterator[pd.Series]:
+        """A role's cells from the top of the table, a batch at a time."""
+        return (self.cell(batch.cells, role) for batch in self.table.batches())
 
+    def dates(self, role: str) -> Dates:
+        whole = partial(self.whole_column, role)
         return self._dates.setdefault(role, Dates(self.table.name, self.hints, whole))
 
     def targets(self, cells: pd.DataFrame) -> pd.Series:
-        """Each row's target, under the commonest of the spellings that differ only by a slip."""
+        """Each row's target, in the commonest of its spellings that differ in letter case or spacing."""
         names = self.cell(cells, "target")
         spellings = {"": ""}
         for name in filter(None, names.value_counts().index):
@@ -121,26 +126,21 @@ class Reader:
             )
         if self.hints.target:
             return pd.Series(self.hints.target, cells.index, "str")
-        return names.replace({name: usual for name, usual in spellings.items() if name != usual})
+        return map_distinct(names, spellings.get)
 
     def stances(self, cells: pd.DataFrame) -> pd.Series:
-        written = self.cell(cells, "stance")
-        meanings = {code: self._stance(code) for code in written.unique()}
-        if None in meanings.values():
-            codes = {
-                code for batch in self.table.batches() for code in self.cell(batch.cells, "stance").unique()
-            }
+        stances = map_distinct(self.cell(cells, "stance"), self._stance)
+        if stances.hasnans:
+            codes = {code for written in self.whole_column("stance") for code in written.unique()}
             unknown = sorted(code for code in codes if self._stance(code) is None)
             raise StanceCodesError(self.table.name, self.roles["stance"], unknown)
-        return written.map(meanings).astype("str")
+        return stances
 
     def _stance(self, code: str) -> str | None:
         for given, meaning in self.hints.stances.items():
             if str(given).strip().lower().removesuffix(".0") == code.lower().removesuffix(".0"):
                 if (stance := _stance_word(meaning or "")) is None:
-                    raise InputError(
-                        f'No stance "{meaning}". Use {", ".join(STANCES)}, or nothing for unlabelled.'
-                    )
+                    raise InputError(f'No stance "{meaning}". Use {", ".join(STANCES)}, or nothing.')
                 return stance
         return _stance_word(code)
 

@@ -9,37 +9,23 @@ from importlib import import_module
 
 from stance_core.ingest.formats.platforms import x
 from stance_core.ingest.formats.platforms.platform import Platform, Record
-from stance_core.ingest.table import NothingToReadError
 
 MODULES = ("x", "bluesky", "reddit")
 
 
 def recognise(name: str, top: list[Record], owner: str) -> Platform:
     """The platform that wrote a file whose first records are `top`."""
-    only_keys = {next(iter(record)) for record in top if len(record) == 1 and _holds_object(record)}
-    if "like" in only_keys:
-        raise NothingToReadError(
-            f"{name}: an X archive's likes do not name their authors, so they give no edges."
-        )
-    if only_keys & {"follower", "following"} and not owner:
-        raise NothingToReadError(
-            f"{name}: does not say whose account it is. Import it together with account.js."
-        )
-    if only_keys & {"tweet", "follower", "following"}:
-        return Platform("X account archive", partial(x.archive, owner))
+    if archive := x.recognise_archive(name, top, owner):
+        return archive
     for module in MODULES:
         for platform in import_module(f"{__name__}.{module}").PLATFORMS:
-            if any(map(platform.wrote, top)):
+            if any(map(platform.matches, top)):
                 return Platform(platform.name, partial(_with_labels, platform.rows))
     return Platform("JSON", lambda record: [_flat(record)] if record else [])
 
 
-def _holds_object(record: Record) -> bool:
-    return isinstance(next(iter(record.values())), dict)
-
-
 def _with_labels(rows: Callable[[Record], list[Record]], record: Record) -> list[Record]:
-    """Researchers add their own labels to a platform's records."""
+    """A record's rows, with any labels that a researcher added to it."""
     added = {name: record[name] for name in ("target", "stance", "label") if name in record}
     return [row | added for row in rows(record)] if added else rows(record)
 

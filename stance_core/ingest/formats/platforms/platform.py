@@ -1,14 +1,12 @@
-"""What it takes to read one platform's export."""
+"""The interface of a platform's JSON format."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-Record = dict[str, Any]
+Record: TypeAlias = dict[str, Any]  # a JSON object as it was parsed
 
 
 class Platform(NamedTuple):
     name: str
-    rows: Callable[[Record], list[Record]]
-    """The posts, or edges, in one record."""
-    wrote: Callable[[Record], bool] = bool
-    """Whether a record is one of this platform's."""
+    rows: Callable[[Record], list[Record]]  # the posts, or edges, in one record
+    matches: Callable[[Record], bool] = bool  # whether a record is in this platform's format

@@ -1,9 +1,12 @@
 """X (Twitter): both versions of its API, its account archive, and the scrapers twint and Zeeschuimer."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
+from xml.sax.saxutils import unescape
 
 from stance_core.ingest.formats.platforms.platform import Platform, Record
+from stance_core.ingest.table import NothingToReadError
 
 _V2_MARKS = {"edit_history_tweet_ids", "referenced_tweets", "note_tweet", "public_metrics", "__twarc"}
 _V2_LINKS = {"retweeted": "retweeted_user_id", "quoted": "quoted_user_id"}
@@ -22,7 +25,7 @@ def v1(tweet: Record) -> list[Record]:
         "author_id": user.get("id_str") or user.get("id"),
         "username": user.get("screen_name"),
         "created_at": tweet.get("created_at"),
-        "text": _unescaped(whole.get("full_text") or whole["text"]),
+        "text": unescape(whole.get("full_text") or whole["text"]),
         "lang": tweet.get("lang"),
         "user_location": user.get("location"),
         "is_retweet": "" if original is tweet else "true",
@@ -34,7 +37,18 @@ def v1(tweet: Record) -> list[Record]:
     return [row]
 
 
-def archive(owner: str, record: Record) -> list[Record]:
+def recognise_archive(name: str, top: list[Record], owner: str) -> Platform | None:
+    """Each record of an account archive is an object under one key, which names the part of the archive."""
+    parts = {part for record in top if len(record) == 1 for part in record if isinstance(record[part], dict)}
+    if "like" in parts:
+        raise NothingToReadError(f"{name}: an X archive's likes do not name their authors.")
+    if parts & {"follower", "following"} and not owner:
+        raise NothingToReadError(f"{name}: does not say whose account it is. Import it with account.js.")
+    is_archive = parts & {"tweet", "follower", "following"}
+    return Platform("X account archive", partial(_archive, owner)) if is_archive else None
+
+
+def _archive(owner: str, record: Record) -> list[Record]:
     if "follower" in record:
         return [{"source": record["follower"]["accountId"], "target": owner, "relation": "follows"}]
     if "following" in record:
@@ -75,7 +89,7 @@ def _v2_row(tweet: Record, users: Record, tweets: Record) -> Record:
         "author_id": tweet.get("author_id") or user.get("id"),
         "username": user.get("username"),
         "created_at": tweet.get("created_at"),
-        "text": _unescaped(note.get("text") or original["text"]),
+        "text": unescape(note.get("text") or original["text"]),
         "lang": tweet.get("lang"),
         "user_location": user.get("location"),
         "is_retweet": "true" if "retweeted" in referenced else "",
@@ -122,7 +136,7 @@ def twint(tweet: Record) -> list[Record]:
         "username": tweet.get("username"),
         "created_at": tweet.get("created_at"),
         "timezone": tweet.get("timezone"),
-        "text": _unescaped(tweet["tweet"]),
+        "text": unescape(tweet["tweet"]),
         "lang": tweet.get("language"),
         "is_retweet": "true" if tweet.get("retweet") else "",
         "retweeted_user_id": tweet.get("user_rt_id"),
@@ -141,11 +155,6 @@ def _ids(accounts: Iterable[Any] | None, name: str) -> str:
     """An account deleted before an archive was made has the id -1."""
     found = (account.get(name) for account in accounts or () if isinstance(account, dict))
     return ",".join(str(account) for account in found if account and account != "-1")
-
-
-def _unescaped(text: str) -> str:
-    """X writes these three characters, and no others, as HTML entities."""
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
 PLATFORMS = (
