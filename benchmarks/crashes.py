@@ -47,7 +47,9 @@ class Trial:
 
     def kill_a_job(self) -> list[str]:
         workspace = Workspace(self.folder)
-        job = workspace.jobs.start("Train", "train", target=_TARGET, recipe="lexical", seed=next(self.rounds))
+        job = workspace.services.jobs.start(
+            "Train", "train", target=_TARGET, recipe="lexical", seed=next(self.rounds)
+        )
         process = job.process()
         time.sleep(self.random.uniform(0, 3 * self.seconds["train"]))
         if process:
@@ -65,7 +67,7 @@ class Trial:
         workspace = Workspace(self.folder)
 
         def rows(sql: str) -> set[tuple]:
-            return set(workspace.store.query(sql).itertuples(index=False, name=None))
+            return set(workspace.services.store.query(sql).itertuples(index=False, name=None))
 
         imports = {int(name) for name in workspace.imports()["name"]}
         labels = rows("SELECT post_id FROM labels WHERE coder = 'kit'")
@@ -95,7 +97,7 @@ class Trial:
             "the model's files are missing": all(
                 any((self.folder / "models" / model).glob("*")) for model, _ in models
             ),
-            "a job is left running": all(job.state != "running" for job in workspace.jobs.all()),
+            "a job is left running": all(job.state != "running" for job in workspace.services.jobs.all()),
         }
         return [fault for fault, holds in checks.items() if not holds]
 

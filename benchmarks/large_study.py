@@ -63,6 +63,6 @@ def invent_study(folder: Path, count: int) -> Workspace:
         as_rows(posts["id"], Prediction(STANCES, chances, {"text": chances})),
         workspace.target(TARGET).id,
     )
-    with workspace.store.write() as db:
+    with workspace.services.store.write() as db:
         predictions.add(db, target_id, model_id, rows)
     return workspace

@@ -76,7 +76,7 @@ def _two_tours(make: Callable[[Path], Workspace]) -> list[dict[str, float]]:
 def _demo(folder: Path) -> Workspace:
     workspace = Workspace(folder)
     workspace.load_demo()
-    workspace.refit_queue("lockdown")
+    workspace.services.queue.refit_queue("lockdown")
     workspace.experiment(
         destinations=["masks"], sources=["lockdown"], shots=[0, 20], seeds=[24], recipes=["lexical"]
     )
@@ -86,7 +86,7 @@ def _demo(folder: Path) -> Workspace:
 def _large(folder: Path) -> Workspace:
     workspace = invent_study(folder, 1_000_000)
     workspace.prepare_network()
-    workspace.refit_queue(TARGET)
+    workspace.services.queue.refit_queue(TARGET)
     return workspace
 
 

@@ -1,7 +1,6 @@
 """Phrases that pages, commands and reports must say alike."""
 
-from collections.abc import Mapping
-from typing import Any
+from stance_core.results import ModelCard, Quality
 
 SYNTHETIC = "Computed from the synthetic demo."
 INVENTED = (
@@ -29,15 +28,14 @@ def duration(seconds: float) -> str:
     return f"{max(seconds, 1):.0f} s"
 
 
-def scores(quality: Mapping[str, Any], digits: int = 2) -> str:
+def scores(quality: Quality, digits: int = 2) -> str:
     """A model's measured quality, as `evaluation.metrics.quality` gives it."""
-    f1, low, high, accuracy = (
-        f"{quality[name]:.{digits}f}" for name in ("macro_f1", "macro_f1_low", "macro_f1_high", "accuracy")
-    )
+    values = quality["macro_f1"], quality["macro_f1_low"], quality["macro_f1_high"], quality["accuracy"]
+    f1, low, high, accuracy = (f"{value:.{digits}f}" for value in values)
     return f"macro-F1 {f1} (90% interval {low} to {high}), accuracy {accuracy}, n = {quality['n']:,}"
 
 
-def outdated(card: Mapping[str, Any]) -> str:
+def outdated(card: ModelCard) -> str:
     """How a model lags behind its workspace. Empty if it does not."""
     if card["new_labels"]:
         return f"The model has not learned from {counted(card['new_labels'], 'new label')}."

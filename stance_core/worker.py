@@ -6,9 +6,9 @@ import traceback
 from pathlib import Path
 
 from stance_core import progress
+from stance_core.api.services import Services
 from stance_core.errors import explain
 from stance_core.jobs.board import Board
-from stance_core.workspace import Workspace
 
 
 def run(folder: Path, job_id: str) -> None:
@@ -25,7 +25,7 @@ def run(folder: Path, job_id: str) -> None:
 
     try:
         with progress.listen(show):
-            getattr(Workspace(folder), job.verb)(**job.arguments)
+            Services(folder).verb(job.verb)(**job.arguments)
     except Exception as error:
         traceback.print_exc()
         board.update(job_id, state="failed", message=explain(error, on_page=True))

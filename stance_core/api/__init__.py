@@ -1,1 +1,1 @@
-"""The verbs of `Workspace`, one module per area. Pages and the command line call only these."""
+"""One service per area. `Workspace` offers their documented verbs, and pages and commands call the rest."""

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from stance_core.api.base import several
-from stance_core.api.models import ModelVerbs
+from stance_core.api.arguments import several
+from stance_core.api.models import ModelService
 from stance_core.errors import NotReadyError
 from stance_core.evaluation.grid import SEEDS, SHOTS, SOURCE_POSTS, Grid, shots_within
 from stance_core.store import experiments, models, posts, targets
+from stance_core.store.database import Store
 from stance_core.wording import counted, duration
 
 if TYPE_CHECKING:
@@ -38,7 +39,11 @@ class Forecast:
         return f"{runs}, about {duration(self.seconds)} {basis}.{encoding if self.encoding_seconds else ''}"
 
 
-class ExperimentVerbs(ModelVerbs):
+@dataclass(frozen=True)
+class ExperimentService:
+    store: Store
+    models: ModelService
+
     def experiment(self, *grid: Any, **named: Any) -> int:
         """Run a grid, given as for `plan_experiment`, and return the experiment's id.
 
@@ -51,7 +56,7 @@ class ExperimentVerbs(ModelVerbs):
         digests, tests = [step.digest for step in plan.steps], plan.tests()
         with self.store.write() as db:
             number, done = experiments.begin(db, plan.digest, plan.title, asdict(plan.grid), digests, tests)
-        for step, outcome, seconds in carry_out(plan, done, self.features()):
+        for step, outcome, seconds in carry_out(plan, done, self.models.features()):
             run = asdict(step)
             run["target_id"] = plan.materials[run.pop("destination")].target.id
             settings = json.dumps(asdict(plan.recipes[step.recipe]))
@@ -137,7 +142,7 @@ class ExperimentVerbs(ModelVerbs):
 
         pool = max(recipe.unlabelled for recipe in grid.configured().values())
         with self.store.read() as db:
-            edges = models.evidence(db, [])
+            edges = models.training_fingerprint(db, [])
             found = [
                 (t, posts.labelled(db, t), posts.unlabelled(db, t, pool), experiments.networks(db, t))
                 for t in targets.all_targets(db)

@@ -2,19 +2,26 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Self
 
-from stance_core.api.base import Base, PathLike
+from stance_core.api.arguments import PathLike
+from stance_core.api.targets import TargetService
 from stance_core.errors import check_ending
-from stance_core.locations import default_workspace
+from stance_core.jobs.board import Board
 from stance_core.store import deletion, exports, folder, models, uploads
-from stance_core.store.database import Connection
+from stance_core.store.connection import Connection
+from stance_core.store.database import Store
 from stance_core.store.deletion import Removal
 from stance_core.store.scratch import scratch
 
 
-class HousekeepingVerbs(Base):
+@dataclass(frozen=True)
+class HousekeepingService:
+    store: Store
+    targets: TargetService
+    jobs: Board
+
     def export_posts(self, out: PathLike, target: str | None = None, real_authors: bool = False) -> int:
         """Write one row per post and target to a .csv, .jsonl, .parquet or .xlsx file; returns their number.
 
@@ -28,7 +35,7 @@ class HousekeepingVerbs(Base):
 
     def written(self, name: str, write: Callable[[Path], object]) -> bytes:
         """The content of a file that `write` makes, for a download. No copy stays on disk."""
-        with scratch(self.path) as temporary:
+        with scratch(self.store.folder) as temporary:
             write(temporary / name)
             return (temporary / name).read_bytes()
 
@@ -47,20 +54,13 @@ class HousekeepingVerbs(Base):
         folder.backup(self.store, path)
         return path
 
-    @classmethod
-    def restore(cls, file: PathLike | IO[bytes], path: PathLike | None = None) -> Self:
-        """Make a workspace from a backup, in a folder that holds no data yet."""
-        destination = Path(path or default_workspace()).expanduser().resolve()
-        folder.restore(Path(file).expanduser() if isinstance(file, str | os.PathLike) else file, destination)
-        return cls(destination)
-
     def delete(self) -> None:
         """Delete the whole workspace for good."""
         self._stop_jobs()
         folder.delete(self.store)
 
     def _export(self, query: str, out: PathLike, target: str | None, real_authors: bool) -> int:
-        target_id = None if target is None else self.target(target).id
+        target_id = None if target is None else self.targets.target(target).id
         return exports.export(self.store, query, target_id, Path(out).expanduser(), real_authors)
 
     def _erase(self, remove: Callable[[Connection], Removal]) -> Removal:
@@ -70,8 +70,8 @@ class HousekeepingVerbs(Base):
             removal = remove(db)
         if removal.texts or removal.labels or removal.edges:
             self._stop_jobs()  # one that is running would write back what it had already read
-            cache.forget(self.cache, removal.texts)
-            uploads.clear(self.path)
+            cache.forget(self.store.folder / "cache", removal.texts)
+            uploads.clear(self.store.folder)
         models.sweep(self.store)
         folder.rewrite(self.store)
         return removal

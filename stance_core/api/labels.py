@@ -1,22 +1,28 @@
 """Labelling posts, and reviewing the labels."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from stance_core.api.queue import QueueVerbs
+from stance_core.api.queue import QueueService
 from stance_core.errors import InputError, check_choice
 from stance_core.evaluation.agreement import agreement
 from stance_core.models.queue import audit_is_due
 from stance_core.store import labels, queue, summaries, targets
-from stance_core.store.database import Connection
+from stance_core.store.connection import Connection
+from stance_core.store.database import Store
 from stance_core.vocabulary import ORIGINS, Question, Target
 
 DEFAULT_CODER = "me"
 
 
-class LabelVerbs(QueueVerbs):
+@dataclass(frozen=True)
+class LabelService:
+    store: Store
+    queue: QueueService
+
     def next_question(
         self, target: str, coder: str = DEFAULT_CODER, second_opinion: bool = False, only_random: bool = False
     ) -> Question | None:
@@ -25,7 +31,7 @@ class LabelVerbs(QueueVerbs):
         With `second_opinion` it is one that another coder has labelled. With `only_random` it extends the
         audit sample, which is the quickest way to an interval on the timeline.
         """
-        with self._queue(target) as (db, about):
+        with self.queue.opened(target) as (db, about):
             if second_opinion:
                 return _first(db, about, coder, review=queue.next_of_others)
             tally = labels.tally(db, about.id, coder)
@@ -90,22 +96,22 @@ class LabelVerbs(QueueVerbs):
 
     def coders(self, target: str) -> pd.DataFrame:
         """How many texts each coder labelled, by stance. A file that names no coder counts as one."""
-        with self._queue(target) as (db, about):
+        with self.queue.opened(target) as (db, about):
             return labels.coders(db, about.id)
 
     def agreement(self, target: str) -> pd.DataFrame:
         """For each two coders: how many texts both labelled, the share they agree on, and Cohen's kappa."""
-        with self._queue(target) as (db, about):
+        with self.queue.opened(target) as (db, about):
             return agreement(labels.pairs(db, about.id))
 
     def disagreements(self, target: str) -> pd.DataFrame:
         """Posts whose coders differ and that have no ruling. No model learns from them."""
-        with self._queue(target) as (db, about):
+        with self.queue.opened(target) as (db, about):
             return labels.disagreements(db, about.id)
 
     def suspect_labels(self, target: str) -> pd.DataFrame:
         """Labels that the last `refit_queue` finds likely to be wrong, the least believable first."""
-        with self._queue(target) as (db, about):
+        with self.queue.opened(target) as (db, about):
             return labels.suspects(db, about.id)
 
     def learning_curve(self, target: str) -> dict[str, Any] | None:

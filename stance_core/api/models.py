@@ -3,16 +3,20 @@
 import os
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from stance_core import ingest, progress
-from stance_core.api.base import Base, several
+from stance_core.api.arguments import several
+from stance_core.api.targets import TargetService
 from stance_core.errors import InputError, NotReadyError
 from stance_core.models.recipes import get_recipe
+from stance_core.results import Distillation, ModelCard, Quality, StoredCard, TrainOptions
 from stance_core.store import labels, models, posts, predictions, targets
+from stance_core.store.database import Store
 from stance_core.vocabulary import STANCES
 
 if TYPE_CHECKING:
@@ -21,7 +25,11 @@ if TYPE_CHECKING:
     from stance_core.models.task import Task
 
 
-class ModelVerbs(Base):
+@dataclass(frozen=True)
+class ModelService:
+    store: Store
+    targets: TargetService
+
     def train(
         self,
         target: str,
@@ -30,7 +38,7 @@ class ModelVerbs(Base):
         channels: Sequence[str] | None = None,
         seed: int = 0,
         settings: Mapping[str, object] | None = None,
-    ) -> dict[str, Any]:
+    ) -> ModelCard:
         """Train the target's model on its labels and those of `sources`, and return its card.
 
         The model replaces the one before, and that one's predictions. If nothing it would learn from has
@@ -38,53 +46,57 @@ class ModelVerbs(Base):
         """
         from stance_core.models.model import train
 
-        sources = several(sources)
         chosen = get_recipe(recipe, settings)
-        order = {
-            "recipe": recipe,
-            "settings": asdict(chosen),
-            "sources": [self.target(name).name for name in sources],
-            "asked_channels": list(channels or []),
-            "seed": seed,
-        }
-        card, evidence = self.model_card(target), self.evidence(target, sources, channels or [])
-        task = self.task(target, sources, seed, chosen.unlabelled)
+        options = TrainOptions(
+            recipe=recipe,
+            sources=[self.targets.target(name).name for name in several(sources)],
+            channels=list(channels or []),
+            seed=seed,
+            settings=asdict(chosen),
+        )
+        card = self.model_card(target)
+        fingerprint = self.training_fingerprint(target, options["sources"], options["channels"])
+        task = self.task(target, options["sources"], seed, chosen.unlabelled)
         if (
             card
-            and not card["stale"]
-            and card["order"] == order
-            and card.get("unlabelled", 0) >= len(task.unlabelled)
+            and (card["stale"], card["options"], card["distilled"]) == (False, options, None)
+            and card["unlabelled"] >= len(task.unlabelled)
         ):
             return card
-        trained = train(chosen, task, self.features(), list(channels or []))
-        return self.adopt(target, task, trained, order, evidence)
+        trained = train(chosen, task, self.features(), options["channels"])
+        return self.make_current(target, task, trained, options, fingerprint)
 
-    def model_card(self, target: str) -> dict[str, Any] | None:
+    def model_card(self, target: str) -> ModelCard | None:
         """What the target's model is and how good it is, or `None` if there is no model.
 
         `stale` says that labels, edges or the target's wording have changed since it was trained, and
         `new_labels` how many more labels there are.
         """
-        about = self.target(target)
-        with self.store.read() as db:
-            current = models.current(db, about.id)
-            sources = models.sources(db, about.id)
-        if not current:
+        about = self.targets.target(target)
+        if not (current := self.store.fetch(models.current, about.id)):
             return None
-        model_id, card = current
-        stale = card["evidence"] != self.evidence(target, sources, card["order"]["asked_channels"])
-        new = max(self.store.fetch(labels.count_usable, about) - card["labels"], 0) if stale else 0
-        lag = {"stale": stale, "new_labels": new}
-        return card | {"id": model_id, "target": about.name, "sources": sources} | lag
+        (model_id, card), sources = current, self.store.look_up(models.sources, about.id).copy()
+        card["options"]["sources"] = sources
+        now = self.training_fingerprint(target, sources, card["options"]["channels"])
+        stale = card["training_fingerprint"] != now
+        new = max(self.store.look_up(labels.count_usable, about) - card["labels"], 0) if stale else 0
+        return {
+            **card,
+            "id": model_id,
+            "target": about.name,
+            "sources": sources,
+            "stale": stale,
+            "new_labels": new,
+        }
 
-    def evaluate(self, file: str | os.PathLike[str] | pd.DataFrame, target: str) -> dict[str, Any]:
+    def evaluate(self, file: str | os.PathLike[str] | pd.DataFrame, target: str) -> Quality:
         """Score the target's model on a held-out labelled file, of which nothing is stored.
 
         `seen_in_training` counts its posts whose text or author the model learned from.
         """
         from stance_core.evaluation.held_out import evaluate
 
-        about, (_, model) = self.target(target), self.model(target)
+        about, (_, model) = self.targets.target(target), self.model(target)
         rows = ingest.read_posts(file)
         rows = rows[rows["stance"].isin(STANCES)]
         if (named := rows["target"].dropna().unique()).size > 1:
@@ -102,17 +114,13 @@ class ModelVerbs(Base):
     def features(self) -> "Features":
         from stance_core.features.source import Features
 
-        def edges(relation: str) -> pd.DataFrame:
-            with self.store.read() as db:
-                return posts.edges(db, relation)
-
-        return Features(self.cache, edges)
+        return Features(self.store.folder / "cache", partial(self.store.fetch, posts.edges))
 
     def task(self, target: str, sources: Sequence[str] = (), seed: int = 0, unlabelled: int = 0) -> "Task":
         """The target's labels, those of `sources`, and up to `unlabelled` of its other posts."""
         from stance_core.models.task import Source, Task
 
-        about, others = self.target(target), [self.target(name) for name in sources]
+        about, others = self.targets.target(target), [self.targets.target(name) for name in sources]
         if not 0 <= seed < 2**32:
             raise InputError(f"A seed is a whole number from 0 to {2**32 - 1:,}; found {seed}.")
         if about in others:
@@ -125,30 +133,37 @@ class ModelVerbs(Base):
                 raise NotReadyError(f'The source "{other.name}" needs labels of two classes to lend any.')
         return Task(about.topic, about.classes, own, borrowed, pool, seed)
 
-    def evidence(self, target: str, sources: Sequence[str], channels: Sequence[str]) -> str:
+    def training_fingerprint(self, target: str, sources: Sequence[str], channels: Sequence[str]) -> str:
         """A token that changes with the labels, edges and wording that a model would learn from.
 
         With no label, or no network channel, the mentions in a new file teach it nothing.
         """
-        involved = [self.target(name) for name in (target, *sources)]
+        involved = [self.targets.target(name) for name in (target, *sources)]
         with self.store.read() as db:
             networked = list(channels) != ["text"] and any(labels.exist(db, about.id) for about in involved)
-            return models.evidence(db, involved, with_edges=networked)
+            return models.training_fingerprint(db, involved, with_edges=networked)
 
-    def adopt(
-        self, target: str, task: "Task", trained: "Trained", order: dict[str, Any], evidence: str
-    ) -> dict[str, Any]:
-        """Make `trained` the target's model. `order` says how it was made: `recipe`, `sources` and more."""
+    def make_current(
+        self,
+        target: str,
+        task: "Task",
+        trained: "Trained",
+        options: TrainOptions,
+        fingerprint: str,
+        distilled: Distillation | None = None,
+    ) -> ModelCard:
+        """Store `trained` as the target's model."""
         from stance_core.evaluation.held_out import cross_validated
         from stance_core.models import scoring, storage
 
         progress.report("Saving the model")
-        about, model_id = self.target(target), secrets.token_hex(8)
-        source_ids = [self.target(name).id for name in order["sources"]]
-        card = {
-            "recipe": order["recipe"],
-            "order": order,
-            "evidence": evidence,
+        about, model_id = self.targets.target(target), secrets.token_hex(8)
+        source_ids = [self.targets.target(name).id for name in options["sources"]]
+        card: StoredCard = {
+            "recipe": options["recipe"],
+            "options": options,
+            "distilled": distilled,
+            "training_fingerprint": fingerprint,
             "classes": list(task.classes),
             "labels": len(task.labelled),
             "unlabelled": len(task.unlabelled),
@@ -168,22 +183,22 @@ class ModelVerbs(Base):
                     predictions.add(db, about.id, model_id, rows)
         finally:
             models.sweep(self.store)
-        fresh = {"stale": False, "new_labels": 0}
-        return card | {"id": model_id, "target": about.name, "sources": order["sources"]} | fresh
+        sources = options["sources"]
+        return {
+            **card,
+            "id": model_id,
+            "target": about.name,
+            "sources": sources,
+            "stale": False,
+            "new_labels": 0,
+        }
 
     def model(self, target: str) -> tuple[str, "Model"]:
         """The target's model and its id."""
         from stance_core.models import storage
 
-        about = self.target(target)
+        about = self.targets.target(target)
         with self.store.read() as db:
             if not (current := models.current(db, about.id)):
                 raise NotReadyError(f'"{about.name}" has no model yet.', "Train one with `stance train`.")
             return current[0], storage.load(models.folder(self.store, current[0]))
-
-
-def options_of(card: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments of `train` that a card, or just its `order`, was or will be made with."""
-    order = card.get("order", card)
-    options = {name: order[name] for name in ("recipe", "seed", "settings")}
-    return options | {"sources": card["sources"], "channels": order["asked_channels"]}

@@ -1,17 +1,20 @@
 """Who is tied to whom: communities, drawings, and how ties follow stance."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from stance_core.api.base import PathLike
-from stance_core.api.models import ModelVerbs
+from stance_core.api.arguments import PathLike
+from stance_core.api.models import ModelService
+from stance_core.api.targets import TargetService
 from stance_core.errors import InputError, NotReadyError
 from stance_core.network.drawing import Drawing
 from stance_core.network.names import ALL_RELATIONS, UNKNOWN
 from stance_core.store import network
+from stance_core.store.database import Store
 from stance_core.store.pseudonyms import pseudonyms
 
 if TYPE_CHECKING:
@@ -23,10 +26,15 @@ QUICK_EDGES = 250_000
 LATEST_POSTS = 50
 
 
-class NetworkVerbs(ModelVerbs):
+@dataclass(frozen=True)
+class NetworkService:
+    store: Store
+    targets: TargetService
+    models: ModelService
+
     def relations(self) -> dict[str, int]:
         """The number of edges of each relation that has any."""
-        return dict(self._hold_longer("relations", lambda: self.store.fetch(network.edge_counts)))
+        return dict(self.store.look_up(network.edge_counts))
 
     def prepare_network(self) -> None:
         """Compute the communities, layouts and maps now. They are kept until the edges or authors change."""
@@ -34,7 +42,7 @@ class NetworkVerbs(ModelVerbs):
 
     def network_is_ready(self) -> bool:
         """Whether the other verbs answer within seconds. If not, `prepare_network` makes them."""
-        return self.store.fetch(network.size) <= QUICK_EDGES or self._atlas().is_complete()
+        return self.store.look_up(network.size) <= QUICK_EDGES or self._atlas().is_complete()
 
     def communities(self) -> pd.DataFrame:
         """The `community` of each `author` who has a tie, over all relations.
@@ -54,7 +62,7 @@ class NetworkVerbs(ModelVerbs):
         """
         from stance_core.network.profiles import TEXTS_PER_COMMUNITY, profile_communities
 
-        atlas, about = self._atlas(), None if target is None else self.target(target)
+        atlas, about = self._atlas(), None if target is None else self.targets.target(target)
         members = atlas.accounts.query("is_author")[["account", "community"]]
         texts = self.store.fetch(network.sample_texts, members, about, TEXTS_PER_COMMUNITY)
         return profile_communities(atlas.accounts, self._stances().on(target), texts)
@@ -159,20 +167,20 @@ class NetworkVerbs(ModelVerbs):
     def _stances(self) -> "Stances":
         from stance_core.network.stances import Stances
 
-        return self._hold(Stances, lambda: Stances(self.store, self._atlas().accounts))
+        return Stances(self.store, lambda: self._atlas().accounts)
 
     def _atlas(self, relation: str = ALL_RELATIONS, about: str | None = None) -> "Atlas":
         from stance_core.network.atlas import Atlas
 
-        atlas = self._hold_longer(Atlas, lambda: Atlas(self.store, self.features()))
+        atlas = self.store.cached_large(Atlas, lambda: Atlas(self.store, self.models.features()))
         if not atlas.edge_counts:
             raise NotReadyError("There are no edges yet.", "Import some with `stance import edges`.")
         if relation not in (choices := [ALL_RELATIONS, *atlas.edge_counts]):
             raise InputError(f'No edges of the relation "{relation}". Choose from: {", ".join(choices)}.')
-        return (
-            atlas
-            if about is None
-            else self._hold_longer((Atlas, about), lambda: atlas.about(self.target(about)))
+        if about is None:
+            return atlas
+        return self.store.cached_large(
+            (Atlas, about), lambda: self._atlas().about(self.targets.target(about))
         )
 
 

@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 import psutil
 
 from stance_core import progress
-from stance_core.api.models import ModelVerbs
+from stance_core.api.models import ModelService
+from stance_core.api.targets import TargetService
 from stance_core.errors import check_choice
 from stance_core.models.recipes import get_recipe
-from stance_core.store import contents, posts, predictions
+from stance_core.results import ModelCard
+from stance_core.store import posts, predictions
+from stance_core.store.database import Store
 from stance_core.store.scratch import scratch
 from stance_core.vocabulary import STANCES
 
@@ -21,18 +25,23 @@ _USEFUL_CORES = 8
 ORDERS = tuple(predictions.ORDERS)
 
 
-class PredictionVerbs(ModelVerbs):
+@dataclass(frozen=True)
+class PredictionService:
+    store: Store
+    targets: TargetService
+    models: ModelService
+
     def predict(self, target: str, engine: str = "local") -> int:
         """Score the posts that the current model has not scored, in random order. Returns how many."""
         from stance_core.models import cluster, scoring
 
         check_choice("engine", engine, ENGINES)
-        about, (model_id, model) = self.target(target), self.model(target)
-        counts = self.counts(target)
+        about, (model_id, model) = self.targets.target(target), self.models.model(target)
+        counts = self.targets.counts(target)
         done, total = 0, counts["posts"] - counts["scored"]
         if not total:
             return 0
-        with scratch(self.path) as folder:
+        with scratch(self.store.folder) as folder:
             shards = folder / "shards"
             with self.store.read() as db:
                 posts.write_unscored(db, about, shards)
@@ -40,7 +49,7 @@ class PredictionVerbs(ModelVerbs):
             batches = (
                 cluster.score_on_ray(model, shards)
                 if engine == "ray"
-                else scoring.score_here(model, shards, self.features())
+                else scoring.score_here(model, shards, self.models.features())
             )
             for rows in batches:
                 with self.store.write() as db:
@@ -49,9 +58,9 @@ class PredictionVerbs(ModelVerbs):
                 progress.report(SCORING, done, total)
         return done
 
-    def train_and_predict(self, target: str, **options: Any) -> dict[str, Any]:
+    def train_and_predict(self, target: str, **options: Any) -> ModelCard:
         """`train`, then `predict`. Returns the model's card."""
-        card = self.train(target, **options)
+        card = self.models.train(target, **options)
         self.predict(target)
         return card
 
@@ -60,10 +69,6 @@ class PredictionVerbs(ModelVerbs):
         cores = min(psutil.cpu_count(logical=False) or 1, _USEFUL_CORES)
         recipes = {name: get_recipe(name) for name in ("auto", "fast", "lexical")}
         return {name: recipe.scoring_seconds(posts, cores) for name, recipe in recipes.items()}
-
-    def counts(self, target: str) -> dict[str, int]:
-        """How many `posts` the target has, and how many of them are `labelled` and `scored`."""
-        return self.store.fetch(contents.of_target, self.target(target).id)
 
     def predictions(
         self,
@@ -79,7 +84,7 @@ class PredictionVerbs(ModelVerbs):
         `only_disagreeing` keeps the posts whose prediction differs from their label.
         """
         wanted = (predicted, containing, only_disagreeing, order, limit)
-        rows = self.store.fetch(predictions.find, self.target(target).id, *wanted)
+        rows = self.store.fetch(predictions.find, self.targets.target(target).id, *wanted)
         return _with_leanings(rows)
 
     def try_post(self, target: str, text: str, author: str | None = None) -> pd.DataFrame:
@@ -87,7 +92,7 @@ class PredictionVerbs(ModelVerbs):
         from stance_core.models import scoring
 
         post = pd.DataFrame({"id": [""], "author": [author], "text": [text]}, dtype="str")
-        scored = scoring.score(self.model(target)[1], post, self.features())
+        scored = scoring.score(self.models.model(target)[1], post, self.models.features())
         return _with_leanings(scored.drop(columns="id"))
 
 

@@ -1,53 +1,70 @@
 """The model behind the label queue. It never touches the target's own model, or its predictions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 import pandas as pd
 
-from stance_core.api.models import ModelVerbs
+from stance_core.api.models import ModelService
 from stance_core.errors import EncoderError
+from stance_core.jobs.board import Board
 from stance_core.models.queue import BATCH
 from stance_core.models.recipes import get_recipe
 from stance_core.store import labels, models, queue, summaries, targets
-from stance_core.store.database import Connection
+from stance_core.store.connection import Connection
+from stance_core.store.database import Store
 from stance_core.vocabulary import Target
 
 if TYPE_CHECKING:
     from stance_core.models.task import Task
 
 
-class QueueVerbs(ModelVerbs):
-    def refit_queue(self, target: str) -> dict[str, Any]:
-        """Rank the next posts, judge the labels and draw the learning curve. Returns `recipe` and `labels`.
+class QueueFit(TypedDict):
+    labels: int
+    setting: list[object]  # Any change of it calls for a refit.
+    recipe: str
+    problem: NotRequired[str]
+
+
+class QueueState(TypedDict):
+    fit: QueueFit | None
+    running: bool
+    failure: str | None  # of the last refit
+
+
+@dataclass(frozen=True)
+class QueueService:
+    store: Store
+    models: ModelService
+    jobs: Board
+
+    def refit_queue(self, target: str) -> QueueFit:
+        """Rank the next posts, judge the labels and draw the learning curve.
 
         It reads text alone: with `auto` if the target's model uses a language model, else with `lexical`.
         """
         from stance_core.models.task import Task
 
-        with self._queue(target, share_left=0.5) as (db, about):
+        with self.opened(target, share_left=0.5) as (db, about):
             task = Task(
                 about.topic, about.classes, queue.labelled(db, about), (), queue.candidates(db, about.id)
             )
-            fit, (_, card) = _basis(db, about), models.current(db, about.id) or ("", {"recipe": "lexical"})
-        if get_recipe(card["recipe"]).encoder:
-            settings = card["order"].get("settings") if card["recipe"] == "auto" else None
+            fit, (_, card) = _fit_now(db, about), models.current(db, about.id) or ("", None)
+        if card and get_recipe(card["recipe"]).encoder:
+            settings = card["options"]["settings"] if card["recipe"] == "auto" else None
             try:
                 return self._refit(about, task, fit | {"recipe": "auto"}, settings)
             except EncoderError as error:
                 fit["problem"] = str(error)
-        return self._refit(about, task, fit | {"recipe": "lexical"}, None)
+        return self._refit(about, task, fit, None)
 
-    def keep_queue_fresh(self, target: str, retry: bool = False) -> dict[str, Any]:
-        """Start `refit_queue` in the background if it is due, and return at once.
-
-        Returns the last `fit`, whether a refit is `running`, and the `failure` of the last one, if it failed.
-        A failed refit waits for `retry`.
-        """
+    def keep_queue_fresh(self, target: str, retry: bool = False) -> QueueState:
+        """Start `refit_queue` in the background if it is due. A failed refit waits for `retry`."""
         with self.store.read() as db:
             about = targets.get(db, target)
-            fit, now = summaries.get(db, about.id, "fit"), _basis(db, about)
+            fit, now = summaries.get(db, about.id, "fit"), _fit_now(db, about)
         if fit:
             due = abs(now["labels"] - fit["labels"]) >= BATCH or now["setting"] != fit["setting"]
         else:
@@ -63,24 +80,25 @@ class QueueVerbs(ModelVerbs):
         }
 
     @contextmanager
-    def _queue(self, target: str, share_left: float = 0.0) -> Iterator[tuple[Connection, Target]]:
+    def opened(self, target: str, share_left: float = 0.0) -> Iterator[tuple[Connection, Target]]:
         """A connection to read the target's queue with, after drawing it anew if it is stale."""
         with self.store.read() as db:
-            if not queue.is_stale(db, about := targets.get(db, target), share_left):
+            about, versions = targets.get(db, target), self.store.versions(*queue.DRAWN_FROM)
+            if not queue.is_stale(db, about, versions, share_left):
                 yield db, about
                 return
         with self.store.write() as db:
-            queue.draw(db, about)
+            queue.draw(db, about, self.store.versions(*queue.DRAWN_FROM))
             yield db, about
 
     def _refit(
-        self, target: Target, task: "Task", fit: dict[str, Any], settings: dict[str, Any] | None
-    ) -> dict[str, Any]:
+        self, target: Target, task: "Task", fit: QueueFit, settings: Mapping[str, object] | None
+    ) -> QueueFit:
         from stance_core.evaluation.learning_curve import learning_curve
         from stance_core.models.choosing import asking_order
         from stance_core.models.model import train
 
-        recipe, features = get_recipe(fit["recipe"], settings), self.features()
+        recipe, features = get_recipe(fit["recipe"], settings), self.models.features()
         model, held_out = train(recipe, task, features, ["text"])
         guesses = [held_out.table().assign(id=task.labelled["id"].to_numpy())] if held_out else []
         if len(task.unlabelled):
@@ -99,11 +117,12 @@ class QueueVerbs(ModelVerbs):
         return fit
 
 
-def _basis(db: Connection, target: Target) -> dict[str, Any]:
-    """What a fit rests on: a number of labels, and a setting of which any change calls for a refit."""
+def _fit_now(db: Connection, target: Target) -> QueueFit:
+    """What a refit would rest on."""
     model_id, _ = models.current(db, target.id) or (None, None)
     drawn = summaries.get(db, target.id, "draw") or {}
     return {
         "labels": labels.tally(db, target.id, "")["labelled"],
         "setting": [model_id, target.topic, target.two_classes, drawn.get("from")],
+        "recipe": "lexical",
     }

@@ -2,19 +2,22 @@
 
 import codecs
 import datetime as dt
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
-from stance_core.api.base import PathLike
-from stance_core.api.events import EventVerbs
-from stance_core.api.opinions import Targets
-from stance_core.api.series import SeriesVerbs
+from stance_core.api.arguments import PathLike, Targets, TimelineOptions
+from stance_core.api.data import DataService
+from stance_core.api.events import EventService
+from stance_core.api.models import ModelService
+from stance_core.api.opinions import OpinionService, checked
+from stance_core.api.series import SeriesService
 from stance_core.atomic import write_file
 from stance_core.errors import NotReadyError, check_choice
 from stance_core.ingest.spreadsheet import safe_csv
-from stance_core.opinion.options import Options
+from stance_core.results import ModelCard
 from stance_core.wording import INVENTED, SYNTHETIC, outdated, scores
 
 if TYPE_CHECKING:
@@ -23,63 +26,79 @@ if TYPE_CHECKING:
     from stance_core.charts.report import Section
     from stance_core.opinion.basis import Basis
 
-_PRIVATE = {"real_authors": False}
+_PRIVATE: TimelineOptions = {"real_authors": False}
 
 
-class ReportVerbs(SeriesVerbs, EventVerbs):
-    def timeline_chart(self, target: Targets, measure: str = "net", **options: Any) -> "go.Figure":
+@dataclass(frozen=True)
+class ReportService:
+    data: DataService
+    models: ModelService
+    opinions: OpinionService
+    series: SeriesService
+    events: EventService
+
+    def timeline_chart(
+        self, target: Targets, measure: str = "net", **options: Unpack[TimelineOptions]
+    ) -> "go.Figure":
         """`net` with its interval, or the paper's `score`; with volume, events and change points."""
         from stance_core.charts.opinion import MEASURES, opinion_chart
         from stance_core.opinion.series import as_days, in_range
 
         check_choice("measure", measure, MEASURES)
-        timeline, events = self.timeline(target, **options), self.events()
+        timeline, events = self.series.timeline(target, **options), self.events.events()
         if timeline.empty:
             raise NotReadyError("No posts are left by these choices. Widen the dates, or include retweets.")
         partial = "scored_share" in timeline
-        notices = {"Synthetic demo": self.is_synthetic(), "Partial: not all posts are scored": partial}
+        notices = {"Synthetic demo": self.data.is_synthetic(), "Partial: not all posts are scored": partial}
         return opinion_chart(
             timeline,
-            events[in_range(as_days(events["date"]), Options(**options))],
-            self.change_points(target, **options) if measure == "net" else None,
+            events[in_range(as_days(events["date"]), checked(options))],
+            self.events.change_points(target, **options) if measure == "net" else None,
             measure,
             ". ".join(notice for notice, applies in notices.items() if applies),
-            [about.name for about in self._named(target)],
+            [about.name for about in self.opinions.named(target)],
         )
 
-    def timeline_csv(self, target: Targets, **options: Any) -> bytes:
-        return _csv(self.timeline(target, **_PRIVATE | options))
+    def timeline_csv(self, target: Targets, **options: Unpack[TimelineOptions]) -> bytes:
+        return _csv(self.series.timeline(target, **_PRIVATE | options))
 
-    def effects_csv(self, target: Targets, changes: bool = False, **options: Any) -> bytes:
+    def effects_csv(
+        self, target: Targets, changes: bool = False, **options: Unpack[TimelineOptions]
+    ) -> bytes:
         """`event_effects` or, with `changes`, `change_points`."""
-        table = self.change_points if changes else self.event_effects
+        table = self.events.change_points if changes else self.events.event_effects
         return _csv(table(target, **_PRIVATE | options))
 
-    def export_timeline(self, target: Targets, out: PathLike, **options: Any) -> Path:
+    def export_timeline(self, target: Targets, out: PathLike, **options: Unpack[TimelineOptions]) -> Path:
         return write_file(out, ".csv", lambda: self.timeline_csv(target, **options))
 
-    def export_effects(self, target: Targets, out: PathLike, changes: bool = False, **options: Any) -> Path:
+    def export_effects(
+        self, target: Targets, out: PathLike, changes: bool = False, **options: Unpack[TimelineOptions]
+    ) -> Path:
         return write_file(out, ".csv", lambda: self.effects_csv(target, changes, **options))
 
-    def report(self, target: Targets, out: PathLike, **options: Any) -> Path:
+    def report(self, target: Targets, out: PathLike, **options: Unpack[TimelineOptions]) -> Path:
         """Write `report_html` to a file."""
         return write_file(out, ".html", lambda: self.report_html(target, **options).encode())
 
-    def report_html(self, target: Targets, **options: Any) -> str:
+    def report_html(self, target: Targets, **options: Unpack[TimelineOptions]) -> str:
         """One self-contained page: figures, events, model quality, counts and methods. No author, no post."""
         from stance_core.charts.report import Section, render
         from stance_core.opinion import wording
 
         options = _PRIVATE | options
-        chosen, names = Options(**options), [about.name for about in self._named(target)]
-        bases = {name: self.timeline_basis(name, **options) for name in names}
-        cards = {name: self.model_card(name) for name in names}
+        chosen, names = checked(options), [about.name for about in self.opinions.named(target)]
+        bases = {name: self.series.timeline_basis(name, **options) for name in names}
+        cards = {name: self.models.model_card(name) for name in names}
         about = {name: f"{name}: " * (len(names) > 1) for name in names}
         charts = [self.timeline_chart(target, measure, **options) for measure in ("net", "score")]
-        effects, changes = self.event_effects(target, **options), self.change_points(target, **options)
+        effects, changes = (
+            self.events.event_effects(target, **options),
+            self.events.change_points(target, **options),
+        )
         corrected = all(basis.method != "counted" for basis in bases.values())
         methods = [
-            wording.methods(name, bases[name], cards[name], chosen, self.time_zone()) for name in names
+            wording.methods(name, bases[name], cards[name], chosen, self.data.time_zone()) for name in names
         ]
         sections = [
             Section("Net opinion", [charts[0], *(about[name] + bases[name].summary for name in names)]),
@@ -97,7 +116,7 @@ class ReportVerbs(SeriesVerbs, EventVerbs):
             ),
             Section("Methods", [*methods, wording.event_methods(chosen)]),
         ]
-        notices = [f"{SYNTHETIC} {INVENTED}"] * self.is_synthetic()
+        notices = [f"{SYNTHETIC} {INVENTED}"] * self.data.is_synthetic()
         notices += [about[name] + caution for name in names for caution in bases[name].cautions]
         byline = f"Stance Monitor, {dt.date.today()}. {chosen.scope}"
         return render(
@@ -117,7 +136,7 @@ def _events(effects: pd.DataFrame, caption: str) -> list[Any]:
     return [*parts, f"Too little data: {listed}."] if listed else parts
 
 
-def _quality(heading: str, card: dict[str, Any] | None, basis: "Basis") -> "Section":
+def _quality(heading: str, card: ModelCard | None, basis: "Basis") -> "Section":
     from stance_core.charts.confusion import confusion_chart
     from stance_core.charts.report import Section
     from stance_core.opinion.wording import UNREPRESENTATIVE

@@ -1,13 +1,17 @@
 """Opinion over time, and the posts behind it."""
 
 import datetime as dt
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
-from stance_core.api.opinions import OpinionVerbs, Targets
+from stance_core.api.arguments import Targets, TimelineOptions
+from stance_core.api.opinions import OpinionService, checked
+from stance_core.api.targets import TargetService
 from stance_core.opinion.options import PERIODS, Options, as_date
 from stance_core.store import timeline
+from stance_core.store.database import Store
 
 if TYPE_CHECKING:
     from stance_core.opinion.basis import Basis
@@ -15,10 +19,13 @@ if TYPE_CHECKING:
 _COMPARED_POSTS = 3000
 
 
-class SeriesVerbs(OpinionVerbs):
-    """Every verb's `options` are the fields of `stance_core.opinion.options.Options`."""
+@dataclass(frozen=True)
+class SeriesService:
+    store: Store
+    targets: TargetService
+    opinions: OpinionService
 
-    def timeline(self, target: Targets, **options: Any) -> pd.DataFrame:
+    def timeline(self, target: Targets, **options: Unpack[TimelineOptions]) -> pd.DataFrame:
         """A row per period: date, posts, favor, against, none, score, net, net_low, net_high.
 
         A post counts as its label, else its prediction, and `score` is favor minus against. `net` estimates
@@ -29,37 +36,40 @@ class SeriesVerbs(OpinionVerbs):
         """
         from stance_core.opinion.series import series
 
-        chosen = Options(**options)
-        tables = [series(opinion, chosen) for opinion in self._opinions(target, chosen)]
-        return self._as_table(pd.concat(tables, ignore_index=True), target, chosen)
+        chosen = checked(options)
+        tables = [series(opinion, chosen) for opinion in self.opinions.opinions(target, chosen)]
+        return self.opinions.as_table(pd.concat(tables, ignore_index=True), target, chosen)
 
     def has_dates(self, target: str) -> bool:
-        return self.store.fetch(timeline.has_dates, self.target(target))
+        return self.store.look_up(timeline.has_dates, self.targets.target(target))
 
-    def timeline_basis(self, target: str, **options: Any) -> "Basis":
+    def timeline_basis(self, target: str, **options: Unpack[TimelineOptions]) -> "Basis":
         """What the timeline rests on: how many posts and labels, and how `net` was found."""
         from stance_core.opinion.basis import Basis
 
         def count() -> Basis:
-            with self.store.read() as db:
-                total = timeline.size(db, about)
-            return Basis.of(self._opinion(about, chosen), undated=total - len(self._dated_posts(about)))
+            undated = self.targets.counts(target)["posts"] - len(self.opinions.dated_posts(about))
+            return Basis.of(self.opinions.opinion(about, chosen), undated)
 
-        about, chosen = self.target(target), Options(**options)
-        return self._hold((Basis, about.id, chosen.files, chosen.split, chosen.groups), count)
+        about, chosen = self.targets.target(target), checked(options)
+        return self.store.cached((Basis, about, chosen.files, chosen.split, chosen.groups), count)
 
-    def posts_on(self, target: str, date: dt.date | str, limit: int = 50, **options: Any) -> pd.DataFrame:
+    def posts_on(
+        self, target: str, date: dt.date | str, limit: int = 50, **options: Unpack[TimelineOptions]
+    ) -> pd.DataFrame:
         """The distinct texts of the period that holds `date`: `limit` of each stance, most repeated first."""
-        chosen, about, day = Options(**options), self.target(target), as_date(date)
+        chosen, about, day = checked(options), self.targets.target(target), as_date(date)
         keys, _ = self._keys_on(target, day, chosen)
         noon, reach = dt.datetime.combine(day, dt.time(12)), dt.timedelta(PERIODS[chosen.period] + 1)
         return self.store.fetch(timeline.texts, about, keys, (noon - reach, noon + reach), limit)
 
-    def words_on(self, target: str, date: dt.date | str, top: int = 12, **options: Any) -> pd.DataFrame:
+    def words_on(
+        self, target: str, date: dt.date | str, top: int = 12, **options: Unpack[TimelineOptions]
+    ) -> pd.DataFrame:
         """The words and hashtags that set the period that holds `date` apart from the others."""
         from stance_core.features.keywords import distinctive_words
 
-        sides = self._keys_on(target, as_date(date), Options(**options))
+        sides = self._keys_on(target, as_date(date), checked(options))
         with self.store.read() as db:
             # Keys are hashes, so the smallest are a random sample.
             texts, others = (timeline.said(db, keys.nsmallest(_COMPARED_POSTS)) for keys in sides)
@@ -69,6 +79,6 @@ class SeriesVerbs(OpinionVerbs):
         """Of the chosen posts in the period that holds `date`, and of those in other periods."""
         from stance_core.opinion.series import on_date
 
-        opinion = self._opinion(self.target(target), options)
+        opinion = self.opinions.opinion(self.targets.target(target), options)
         inside, outside = on_date(opinion, date, options)
         return pd.Series(opinion.posts.key[inside]), pd.Series(opinion.posts.key[outside])

@@ -1,24 +1,37 @@
 """Creating, changing and removing targets."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import pandas as pd
 
 from stance_core import progress
-from stance_core.api.base import Base
-from stance_core.errors import InputError
+from stance_core.errors import InputError, check_options
 from stance_core.store import contents, imports, languages, models, targets
-from stance_core.store.database import Connection
+from stance_core.store.connection import Connection
+from stance_core.store.database import Store
 from stance_core.vocabulary import Target
 
 _EDITABLE = [field.name for field in fields(Target) if field.name != "id"]
 _CHOICE_OF_POSTS = ("keywords", "languages", "takes_unassigned")
 
 
-class TargetVerbs(Base):
+@dataclass(frozen=True)
+class TargetService:
+    store: Store
+
+    def targets(self) -> list[Target]:
+        return list(self.store.look_up(targets.all_targets))
+
+    def target(self, name: str) -> Target:
+        return self.store.look_up(targets.get, name)
+
+    def counts(self, target: str) -> contents.Counts:
+        """How many `posts` the target has, and how many of them are `labelled` and `scored`."""
+        return contents.of_target(self.store, self.target(target).id)
+
     def add_target(self, name: str, /, **fields: Any) -> Target:
         """Create a target with any of the fields of `Target`.
 
@@ -78,7 +91,7 @@ class TargetVerbs(Base):
                     targets.refresh_posts(db)
 
 
-def _change(db: Connection, target: Target, changes: dict[str, Any]) -> Target:
+def _change(db: Connection, target: Target, changes: Mapping[str, Any]) -> Target:
     changed = replace(target, **changes)
     targets.update(db, changed)
     if any(getattr(changed, name) != getattr(target, name) for name in _CHOICE_OF_POSTS):
@@ -86,9 +99,8 @@ def _change(db: Connection, target: Target, changes: dict[str, Any]) -> Target:
     return targets.get(db, changed.name)
 
 
-def _tidy(changes: dict[str, Any]) -> dict[str, Any]:
-    if unknown := changes.keys() - set(_EDITABLE):
-        raise InputError(f'A target has no field "{min(unknown)}". It has: {", ".join(_EDITABLE)}.')
+def _tidy(changes: Mapping[str, Any]) -> dict[str, Any]:
+    check_options(changes, _EDITABLE)
     changes = {name: value for name, value in changes.items() if value is not None}
     if "keywords" in changes:
         groups = [changes["keywords"]] if isinstance(changes["keywords"], str) else changes["keywords"]

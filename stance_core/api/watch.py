@@ -3,22 +3,33 @@
 import json
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
-from stance_core.api.base import PathLike
-from stance_core.api.data import DataVerbs
-from stance_core.api.predictions import PredictionVerbs
+from stance_core.api.arguments import PathLike, ReadOptions
+from stance_core.api.data import DataService
+from stance_core.api.models import ModelService
+from stance_core.api.predictions import PredictionService
+from stance_core.api.targets import TargetService
 from stance_core.errors import InputError, explain
-from stance_core.store.database import set_setting
+from stance_core.store.connection import set_setting
+from stance_core.store.database import Store
 from stance_core.wording import counted
 
 _UNFINISHED = (".part", ".partial", ".tmp", ".crdownload", ".download", ".swp", "~")
 
 
-class WatchVerbs(PredictionVerbs, DataVerbs):
+@dataclass(frozen=True)
+class WatchService:
+    store: Store
+    targets: TargetService
+    data: DataService
+    models: ModelService
+    predictions: PredictionService
+
     def watch(
-        self, folder: PathLike, every: float = 2.0, once: bool = False, **reading: Any
+        self, folder: PathLike, every: float = 2.0, once: bool = False, **reading: Unpack[ReadOptions]
     ) -> Iterator[str]:
         """Import each file of posts that is or arrives in `folder`, and score only the new posts.
 
@@ -29,7 +40,7 @@ class WatchVerbs(PredictionVerbs, DataVerbs):
         path = Path(folder).expanduser().resolve()
         if not path.is_dir():
             raise InputError(f"{folder} is not a folder.")
-        if path.is_relative_to(self.path):
+        if path.is_relative_to(self.store.folder):
             raise InputError(
                 f"{folder} is part of the workspace. Watch the folder in which your files arrive."
             )
@@ -46,7 +57,7 @@ class WatchVerbs(PredictionVerbs, DataVerbs):
                 if state in (done.get(name), refused.get(name)):
                     continue
                 try:
-                    reports = self.import_posts(path / name, **reading)
+                    reports = self.data.import_posts(path / name, **reading)
                 except (InputError, OSError) as error:
                     refused[name] = state
                     yield f"Not imported. {explain(error)}"
@@ -62,11 +73,11 @@ class WatchVerbs(PredictionVerbs, DataVerbs):
                 return
 
     def _score_new_posts(self) -> Iterator[str]:
-        for target in self.targets():
-            if self.model_card(target.name):
-                if scored := self.predict(target.name):
+        for target in self.targets.targets():
+            if self.models.model_card(target.name):
+                if scored := self.predictions.predict(target.name):
                     yield f'Scored {counted(scored, "new post")} of "{target.name}".'
-            elif (counts := self.counts(target.name))["posts"] > counts["labelled"]:
+            elif (counts := self.targets.counts(target.name))["posts"] > counts["labelled"]:
                 yield f'"{target.name}" has no model to score its posts. Train one with `stance train`.'
 
 

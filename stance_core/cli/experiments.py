@@ -58,7 +58,7 @@ def experiment(
     if source and no_source:
         raise InputError("Give --source or --no-source, not both.")
     opened = open_workspace(workspace)
-    forecast = opened.plan_experiment(
+    forecast = opened.services.experiments.plan_experiment(
         target,
         () if no_source else source,
         None if shots is None else whole_numbers(shots, "Shots"),
@@ -105,7 +105,7 @@ def results(
         found, most = runs.ablations(fusion), runs.shots[-1]
         if gains := channel_gains(runs.where(shots=most), fusion):
             print(f"Added to the text, at {most} shots. {describe_gains(gains)}")
-    _show(Table.of(found, measure, opened.is_synthetic()), out)
+    _show(Table.of(found, measure, opened.services.data.is_synthetic()), out)
 
 
 @app.command()

@@ -53,7 +53,7 @@ def distill(
             print()
             print_table(pd.DataFrame(rows))
     point_to_scoring(opened, target)
-    if opened.is_synthetic():
+    if opened.services.data.is_synthetic():
         print(SYNTHETIC)
 
 
@@ -61,7 +61,7 @@ def distill(
 def agreement(target: TargetOption, workspace: WorkspaceOption = None) -> None:
     """Show each coder's labels, and Cohen's kappa for each two."""
     opened = open_workspace(workspace)
-    print_table(opened.coders(target))
+    print_table(opened.services.labels.coders(target))
     print()
     print_table(opened.agreement(target))
     print(f"\nOpen disagreements: {len(opened.disagreements(target)):,}.")

@@ -64,7 +64,7 @@ def train(
     )
     for remark in card["remarks"]:
         print(remark)
-    if opened.is_synthetic():
+    if opened.services.data.is_synthetic():
         print(SYNTHETIC)
     point_to_scoring(opened, target)
 

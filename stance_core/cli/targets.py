@@ -28,7 +28,7 @@ Unassigned = Annotated[
 @target_app.command("list")
 def list_targets(workspace: WorkspaceOption = None) -> None:
     """List the targets, with their posts and labels."""
-    print_table(open_workspace(workspace).target_table())
+    print_table(open_workspace(workspace).services.targets.target_table())
 
 
 @target_app.command("add")
@@ -45,7 +45,7 @@ def add_target(
     """Create a target. Without keywords it takes the posts imported under no target."""
     opened = open_workspace(workspace)
     opened.add_target(name, **given_options(context, "name", "workspace"))
-    print_table(opened.target_table())
+    print_table(opened.services.targets.target_table())
 
 
 @target_app.command("edit")
@@ -63,7 +63,7 @@ def edit_target(
     """Change a target. An empty value clears a field."""
     opened = open_workspace(workspace)
     opened.edit_target(name, name=new_name, **given_options(context, "name", "new_name", "workspace"))
-    print_table(opened.target_table())
+    print_table(opened.services.targets.target_table())
 
 
 @target_app.command("remove")
@@ -71,4 +71,4 @@ def remove_target(name: str, workspace: WorkspaceOption = None) -> None:
     """Remove a target with its labels, model and predictions. Its posts stay."""
     opened = open_workspace(workspace)
     opened.remove_target(name)
-    print_table(opened.target_table())
+    print_table(opened.services.targets.target_table())

@@ -51,7 +51,7 @@ def timeline(
     """Daily opinion: the counts, the paper's score, and net with its 90% interval."""
     opened, options = open_workspace(workspace), _options(context)
     if out:
-        print(f"Wrote {opened.export_timeline(target, out, **options)}.")
+        print(f"Wrote {opened.services.reports.export_timeline(target, out, **options)}.")
     else:
         print_table(opened.timeline(target, **options).dropna(subset="posts"))
     _explain(opened, target, options)
@@ -79,7 +79,7 @@ def events(
     opened, options = open_workspace(workspace), _options(context)
     table = cache(lambda: (opened.change_points if changes else opened.event_effects)(target, **options))
     if out:
-        print(f"Wrote {opened.export_effects(target, out, changes, **options)}.")
+        print(f"Wrote {opened.services.reports.export_effects(target, out, changes, **options)}.")
     else:
         print_table(table())
     if changes:
@@ -144,5 +144,5 @@ def _explain(opened: "Workspace", targets: list[str], options: dict[str, Any]) -
     for name in targets:
         basis = opened.timeline_basis(name, **options)
         print(f"{name}: " * (len(targets) > 1) + " ".join([*basis.cautions, basis.summary]), file=sys.stderr)
-    if opened.is_synthetic():
+    if opened.services.data.is_synthetic():
         print(SYNTHETIC, file=sys.stderr)

@@ -1,6 +1,6 @@
 """Where each account stands: on one target, and across them all."""
 
-from functools import cache, cached_property
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -16,17 +16,19 @@ _STANCE = pd.CategoricalDtype([*STANCES, UNKNOWN])
 
 
 class Stances:
-    """Columns indexed by account number. Each is read once, so make a new one when the workspace changes."""
+    """Columns indexed by account number."""
 
-    def __init__(self, store: Store, accounts: pd.DataFrame) -> None:
+    def __init__(self, store: Store, accounts: Callable[[], pd.DataFrame]) -> None:
         self._store, self._accounts = store, accounts
-        self.on = cache(self._on)
 
-    @cached_property
+    def on(self, target: str | None, own_words: bool = False) -> pd.Series:
+        """With no target, every stance is unknown."""
+        return self._store.cached((Stances, target, own_words), lambda: self._read(target, own_words))
+
+    @property
     def by_target(self) -> pd.DataFrame:
-        with self._store.read() as db:
-            names = [target.name for target in targets.all_targets(db)]
-        return pd.DataFrame({name: self.on(name) for name in names}, self._accounts.index)
+        names = [target.name for target in self._store.look_up(targets.all_targets)]
+        return pd.DataFrame({name: self.on(name) for name in names}, self._accounts().index)
 
     def support(self, accounts: pd.Index) -> pd.Series:
         """The targets that each of these accounts favors. Their rarer combinations are pooled."""
@@ -40,12 +42,11 @@ class Stances:
         groups = groups.mask((stances == UNKNOWN).all(axis=1), UNKNOWN)
         return groups.astype(pd.CategoricalDtype([*common, OTHER_SUPPORT, NO_SUPPORT, UNKNOWN]))
 
-    def _on(self, target: str | None, own_words: bool = False) -> pd.Series:
-        """With no target, every stance is unknown."""
-        codes = np.full(len(self._accounts), _STANCE.categories.get_loc(UNKNOWN))
+    def _read(self, target: str | None, own_words: bool) -> pd.Series:
+        codes = np.full(len(self._accounts()), _STANCE.categories.get_loc(UNKNOWN))
         if target is not None:
             with self._store.read() as db:
                 known = network.author_stances(db, targets.get(db, target), own_words)
-            found = numbers(self._accounts, known["author"])
+            found = numbers(self._accounts(), known["author"])
             codes[found[found >= 0]] = known["stance"].astype(_STANCE).cat.codes[found >= 0]
         return pd.Series(pd.Categorical.from_codes(codes, dtype=_STANCE))

@@ -86,8 +86,8 @@ def _model(card: dict[str, Any]) -> str:
     *classes, last = card["classes"]
     channels = ", ".join(name for name, weight in card["channels"].items() if weight)
     # A local encoder's folders are nobody's business.
-    encoder = PurePath(card["order"].get("settings", {}).get("encoder", "")).name
-    distilled = card["order"].get("distilled")
+    encoder = PurePath(str(card["options"]["settings"].get("encoder", ""))).name
+    distilled = card["distilled"]
     text = (
         f"Posts with no label were classified as {', '.join(classes)} or {last} by Stance Monitor's "
         f"“{card['recipe']}” recipe (channels: {channels}{f'; encoder: {encoder}' * bool(encoder)}), "

@@ -1,7 +1,7 @@
 """Authors' attributes. Each is copied into the extra columns of the author's posts, as "author's party"."""
 
 from stance_core.ingest.report import ImportReport
-from stance_core.store.database import Connection, scalar
+from stance_core.store.connection import Connection, scalar
 from stance_core.wording import counted
 
 # By id or by handle, whichever the posts use. Where two files disagree, the later one counts.

@@ -1,8 +1,17 @@
 """What a workspace holds, in lists and counts."""
 
+from typing import TypedDict
+
 import pandas as pd
 
-from stance_core.store.database import Connection, frame, record, scalar
+from stance_core.store.connection import Connection, frame, record, scalar
+from stance_core.store.database import Store
+
+
+class Counts(TypedDict):
+    posts: int
+    labelled: int
+    scored: int
 
 
 def has_posts(db: Connection, target_id: int | None) -> bool:
@@ -13,17 +22,6 @@ def has_posts(db: Connection, target_id: int | None) -> bool:
 
 def is_synthetic(db: Connection) -> bool:
     return bool(scalar(db, "SELECT 1 FROM imports WHERE synthetic"))
-
-
-def stock(db: Connection) -> tuple[object, ...]:
-    """Changes with the posts, the edges and each target's posts, but not with labels or predictions."""
-    sizes = ", ".join(f"(SELECT count(*) FROM {table})" for table in ("posts", "edges", "target_posts"))
-    choices = (
-        "(SELECT list((id, name, keywords, languages, takes_unassigned) ORDER BY id)::TEXT FROM targets)"
-    )
-    return db.execute(
-        f"SELECT count(*), max(id), max(imported_at), {sizes}, {choices} FROM imports"
-    ).fetchall()[0]
 
 
 def totals(db: Connection) -> dict[str, int]:
@@ -37,15 +35,14 @@ def totals(db: Connection) -> dict[str, int]:
     )
 
 
-def of_target(db: Connection, target_id: int) -> dict[str, int]:
-    return record(
-        db,
-        """SELECT count(*) AS posts, count(l.post_id) AS labelled, count(p.post_id) AS scored
-           FROM (FROM target_posts WHERE target_id = $1) m
-           LEFT JOIN (FROM agreed_labels WHERE target_id = $1) l USING (post_id)
-           LEFT JOIN (FROM predictions WHERE target_id = $1) p USING (post_id)""",
-        target_id,
-    )
+def of_target(store: Store, target_id: int) -> Counts:
+    """Three queries, so that a new label does not have the predictions counted again."""
+    members = "SELECT count(*) FROM {} SEMI JOIN target_posts USING (target_id, post_id) WHERE target_id = ?"
+    return {
+        "posts": store.look_up(scalar, "SELECT count(*) FROM target_posts WHERE target_id = ?", target_id),
+        "labelled": store.look_up(scalar, members.format("agreed_labels"), target_id),
+        "scored": store.look_up(scalar, members.format("predictions"), target_id),
+    }
 
 
 def targets(db: Connection) -> pd.DataFrame:

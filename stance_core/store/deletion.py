@@ -5,7 +5,7 @@ from datetime import datetime
 
 from stance_core.errors import InputError
 from stance_core.store import authors, experiments, extras, imports, models, targets
-from stance_core.store.database import Connection, scalar, tables_with
+from stance_core.store.connection import Connection, scalar, tables_with
 from stance_core.wording import counted
 
 # Tables that hold what some model other than a target's current one made of its labels.
@@ -125,7 +125,7 @@ def _remove(db: Connection, labels: str, edges: str, since: datetime | None) -> 
         db.execute(f"DELETE FROM {table} WHERE list_contains(?::INT[], target_id)", [touched + stale])
     for experiment_id in _ids(db, _STALE_EXPERIMENTS, since, edge_count > 0, relabelled):
         experiments.delete(db, experiment_id)
-    texts = db.sql("SELECT text FROM posts WHERE id IN (FROM doomed)").to_arrow_table()["text"].to_pylist()
+    texts = db.select("SELECT text FROM posts WHERE id IN (FROM doomed)").to_arrow_table()["text"].to_pylist()
     for table in tables_with(db, "post_id"):
         db.execute(f"DELETE FROM {table} WHERE post_id IN (FROM doomed)")
     db.execute("DELETE FROM posts WHERE id IN (FROM doomed)")
@@ -134,4 +134,4 @@ def _remove(db: Connection, labels: str, edges: str, since: datetime | None) -> 
 
 
 def _ids(db: Connection, query: str, *parameters: object) -> list[int]:
-    return [found for (found,) in db.execute(f"SELECT DISTINCT * FROM ({query})", parameters).fetchall()]
+    return [found for (found,) in db.execute(f"SELECT DISTINCT * FROM ({query})", parameters)]

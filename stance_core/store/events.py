@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from stance_core.store.database import Connection, frame
+from stance_core.store.connection import Connection, frame
 
 
 def all_events(db: Connection) -> pd.DataFrame:

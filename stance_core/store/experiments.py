@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from stance_core.errors import InputError, NotReadyError
-from stance_core.store.database import Connection, frame, next_number, scalar
+from stance_core.store.connection import Connection, frame, next_number, scalar
 from stance_core.vocabulary import NETWORK_CHANNELS, Target
 
 
@@ -82,16 +82,14 @@ def read(db: Connection, ids: Sequence[int]) -> tuple[pd.DataFrame, pd.DataFrame
 
 def paces(db: Connection) -> dict[str, float]:
     """By recipe, the time its runs have taken here over the time expected of them."""
-    return dict(
-        db.execute("SELECT recipe, median(seconds / expected_seconds) FROM runs GROUP BY 1").fetchall()
-    )
+    return dict(db.execute("SELECT recipe, median(seconds / expected_seconds) FROM runs GROUP BY 1"))
 
 
 def label_counts(db: Connection) -> dict[str, int]:
     """By name, for the targets that have labels, most first."""
     counts = """SELECT name, count(*) FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id)
                 JOIN targets ON id = target_id GROUP BY 1 ORDER BY 2 DESC, 1"""
-    return dict(db.execute(counts).fetchall())
+    return dict(db.execute(counts))
 
 
 def networks(db: Connection, target: Target) -> dict[str, int]:

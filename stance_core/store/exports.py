@@ -38,7 +38,7 @@ def export(store: Store, query: str, target_id: int | None, out: Path, real_auth
     write = WRITERS[check_ending(out, WRITERS)]
     with scratch(store.folder) as folder:
         with store.read() as db:
-            db.sql(query, params=[target_id]).write_parquet(str(folder / "rows.parquet"))
+            db.select(query, [target_id]).write_parquet(str(folder / "rows.parquet"))
         with pq.ParquetFile(folder / "rows.parquet") as rows, replacing(out) as draft:
             count = rows.metadata.num_rows
             if write is WRITERS[".xlsx"] and count > SHEET_ROWS:

@@ -3,14 +3,14 @@
 import duckdb
 
 from stance_core.ingest.columns import HANDLES, key
-from stance_core.store.database import Connection
+from stance_core.store.connection import Connection
 
 
 def columns(db: Connection) -> list[str]:
     query = (
         "SELECT DISTINCT unnest(names) FROM (SELECT DISTINCT json_keys(extra) AS names FROM posts) ORDER BY 1"
     )
-    return [name for (name,) in db.execute(query).fetchall()]
+    return [name for (name,) in db.execute(query)]
 
 
 def pointer(column: str) -> str:

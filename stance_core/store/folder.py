@@ -14,10 +14,12 @@ import duckdb
 from stance_core import progress
 from stance_core.atomic import replacing
 from stance_core.errors import InputError, WorkspaceError
+from stance_core.store.connection import CONFIG, FILE_ERRORS
 from stance_core.store.database import FILE_NAME, SUBFOLDERS, Store
 from stance_core.store.scratch import scratch
+from stance_core.store.versions import VERSIONS_FILE, renew_versions
 
-_OURS = (FILE_NAME, f"{FILE_NAME}.wal", "workspace.lock", *SUBFOLDERS)
+_OURS = (FILE_NAME, f"{FILE_NAME}.wal", "workspace.lock", VERSIONS_FILE, *SUBFOLDERS)
 _IN_A_BACKUP = re.compile(rf"{re.escape(FILE_NAME)}|models(/\w[\w.-]*)+")
 
 
@@ -59,6 +61,7 @@ def restore(file: Path | IO[bytes], destination: Path) -> None:
             if (folder / "models").is_dir():
                 shutil.copytree(folder / "models", destination / "models", dirs_exist_ok=True)
             (destination / f"{FILE_NAME}.wal").unlink(missing_ok=True)
+            renew_versions(destination)
             shutil.move(restored.file, destination / FILE_NAME)
 
 
@@ -83,14 +86,12 @@ def _holds_data(store: Store) -> bool:
 
 def _copy_database(store: Store, copy: Path) -> None:
     try:
-        with duckdb.connect(
-            config={"memory_limit": "1GB", "temp_directory": str(copy.parent / "spill")}
-        ) as db:
+        with duckdb.connect(config={**CONFIG, "temp_directory": str(copy.parent / "spill")}) as db:
             db.execute("SET enable_progress_bar = false")
             for name, path in (("live", store.file), ("copied", copy)):
                 db.execute(f"ATTACH {duckdb.ConstantExpression(str(path))} AS {name}")
             db.execute("CHECKPOINT live; COPY FROM DATABASE live TO copied; CHECKPOINT copied")
-    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+    except FILE_ERRORS as error:
         raise WorkspaceError(f"Cannot copy the workspace {store.folder}: {error}") from error
 
 

@@ -9,7 +9,7 @@ from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import Staged
 from stance_core.store import authors, load_labels, load_posts, targets
-from stance_core.store.database import Connection, next_number, scalar
+from stance_core.store.connection import Connection, next_number, scalar
 from stance_core.wording import SAME_NAMES
 
 TWO_CLASS_ROWS = 50
@@ -19,7 +19,7 @@ _JUST_ADDED = "import_id IN (SELECT id FROM imports WHERE report IS NULL)"
 
 
 def add(db: Connection, files: Sequence[Staged], synthetic: bool) -> list[ImportReport]:
-    labelled_before = [row[0] for row in db.execute("SELECT DISTINCT target_id FROM labels").fetchall()]
+    labelled_before = [row[0] for row in db.execute("SELECT DISTINCT target_id FROM labels")]
     reports = [_repeat(db, staged) or _add_one(db, staged, synthetic) for staged in files]
     if with_labels := [imported for imported in reports if imported.kind in ("posts", "labels")]:
         last = max(
@@ -51,9 +51,7 @@ def allow_again(db: Connection, target_id: int) -> None:
 
 def _repeat(db: Connection, staged: Staged) -> ImportReport | None:
     """The same file again adds nothing, not even an erased author's posts. Deleted events do come back."""
-    rows = db.execute(
-        "SELECT id, name, report FROM imports WHERE digest = ? ORDER BY id", [staged.digest]
-    ).fetchall()
+    rows = db.execute("SELECT id, name, report FROM imports WHERE digest = ? ORDER BY id", [staged.digest])
     if not rows:
         return None
     import_id, name, stored = rows[-1]
@@ -78,7 +76,7 @@ def _add_one(db: Connection, staged: Staged, synthetic: bool) -> ImportReport:
         [import_id, staged.kind, staged.name, staged.digest, synthetic],
     )
     for table, path in staged.tables().items():
-        db.register(f"staged_{table}", db.read_parquet(glob.escape(str(path)), hive_partitioning=False))
+        db.register(f"staged_{table}", db.raw.read_parquet(glob.escape(str(path)), hive_partitioning=False))
     db.execute("INSERT INTO skipped_rows SELECT ?, * FROM staged_skipped", [import_id])
     imported = _new_report(import_id, staged)
     if staged.kind in ("posts", "labels"):
@@ -94,7 +92,7 @@ def _add_one(db: Connection, staged: Staged, synthetic: bool) -> ImportReport:
     }
     loaders[staged.kind](db, imported)
     reasons = "SELECT reason, count(*) FROM skipped_rows WHERE import_id = ? GROUP BY 1 ORDER BY 2 DESC, 1"
-    imported.skipped = dict(db.execute(reasons, [import_id]).fetchall())
+    imported.skipped = dict(db.execute(reasons, [import_id]))
     return imported
 
 
@@ -104,7 +102,7 @@ def _name_targets(db: Connection, staged_table: str) -> list[int]:
     known = {target.id for target in targets.all_targets(db)}
     names = f"SELECT target FROM {staged_table} WHERE target <> '' GROUP BY 1 ORDER BY count(*) DESC, 1"
     ids = set()
-    for (name,) in db.execute(names).fetchall():
+    for (name,) in db.execute(names):
         target = targets.find(db, name) or targets.create(db, name)
         db.execute("INSERT INTO staged_targets VALUES (?, ?)", [name, target.id])
         ids.add(target.id)
@@ -123,7 +121,7 @@ def _load_edges(db: Connection, imported: ImportReport) -> None:
         """WITH authors AS (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL)
            SELECT (SELECT count(*) FROM authors), count(DISTINCT author) FROM authors
            JOIN (SELECT unnest([source, target]) AS author FROM staged_edges) USING (author)"""
-    ).fetchall()[0]
+    )[0]
     if total:
         imported.notes.append(_coverage_note(matched, total))
 
@@ -150,7 +148,7 @@ def _settle_classes(db: Connection, labelled_before: list[int]) -> list[str]:
     counts = (
         f"SELECT target_id, count(*), list(DISTINCT stance ORDER BY stance) FROM labels WHERE {_JUST_ADDED}"
     )
-    rows = db.execute(f"{counts} GROUP BY 1").fetchall()
+    rows = db.execute(f"{counts} GROUP BY 1")
     labels = {target_id: (count, stances) for target_id, count, stances in rows}
     notes = []
     for target in targets.all_targets(db):

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from stance_core.store.database import Connection, frame, record, scalar
+from stance_core.store.connection import Connection, frame, record, scalar
 from stance_core.vocabulary import Target
 
 # Each coder's latest label of each text. A repeated text counts once.
@@ -59,7 +59,7 @@ def take_back(db: Connection, target_id: int, coder: str) -> tuple[str, str] | N
             UNION ALL SELECT skipped_at, post_id, origin FROM skips WHERE {theirs}
             ORDER BY 1 DESC, 3, 2 LIMIT 1""",
         [target_id, coder],
-    ).fetchall()
+    )
     if not latest:
         return None
     moment, post_id, origin = latest[0]

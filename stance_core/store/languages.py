@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from stance_core.store.database import Connection, frame, scalar
+from stance_core.store.connection import Connection, frame, scalar
 
 
 def count_unknown(db: Connection) -> int:

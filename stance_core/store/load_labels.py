@@ -2,7 +2,7 @@
 
 from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
-from stance_core.store.database import Connection, scalar
+from stance_core.store.connection import Connection, scalar
 from stance_core.store.load_posts import MACROS
 
 # Where several posts came with one id, a label's text picks among them, and failing that its target.

@@ -3,7 +3,7 @@
 from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
 from stance_core.store import authors
-from stance_core.store.database import Connection, scalar
+from stance_core.store.connection import Connection, scalar
 from stance_core.store.pseudonyms import PREFIX
 
 # `gist` is a text without the differences that exporting makes. A second post with a taken id is stored as

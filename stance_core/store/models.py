@@ -4,9 +4,10 @@ import hashlib
 import json
 import shutil
 from pathlib import Path
-from typing import Any
 
-from stance_core.store.database import Connection, Store
+from stance_core.results import StoredCard
+from stance_core.store.connection import Connection, column
+from stance_core.store.database import Store
 from stance_core.vocabulary import Target
 
 
@@ -14,33 +15,30 @@ def folder(store: Store, model_id: str) -> Path:
     return store.folder / "models" / model_id
 
 
-def current(db: Connection, target_id: int) -> tuple[str, dict[str, Any]] | None:
+def current(db: Connection, target_id: int) -> tuple[str, StoredCard] | None:
     """The id and the card of a target's model."""
-    rows = db.execute("SELECT id, card FROM models WHERE target_id = ?", [target_id]).fetchall()
+    rows = db.execute("SELECT id, card FROM models WHERE target_id = ?", [target_id])
     return (rows[0][0], json.loads(rows[0][1])) if rows else None
 
 
 def sources(db: Connection, target_id: int) -> list[str]:
     """The present names of the targets that a target's model borrowed from."""
     lenders = "SELECT unnest(sources) FROM models WHERE target_id = ?"
-    found = db.execute(f"SELECT name FROM targets WHERE id IN ({lenders}) ORDER BY id", [target_id])
-    return [name for (name,) in found.fetchall()]
+    return column(db, f"SELECT name FROM targets WHERE id IN ({lenders}) ORDER BY id", target_id)
 
 
-def evidence(db: Connection, involved: list[Target], with_edges: bool = True) -> str:
+def training_fingerprint(db: Connection, involved: list[Target], with_edges: bool = True) -> str:
     """A digest of these targets' wording and labels, and of which edges there are."""
-    state = [db.execute("SELECT count(*), sum(import_id) FROM edges").fetchall()] if with_edges else []
+    state = [db.execute("SELECT count(*), sum(import_id) FROM edges")] if with_edges else []
     for target in sorted(involved, key=lambda target: target.id):
         labels = """SELECT ?, ?, count(*), bit_xor(md5_number(post_id || stance))
                     FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id)
                     WHERE target_id = ?"""
-        state.append(db.execute(labels, [target.topic, target.two_classes, target.id]).fetchall())
+        state.append(db.execute(labels, [target.topic, target.two_classes, target.id]))
     return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
 
-def make_current(
-    db: Connection, target_id: int, model_id: str, sources: list[int], card: dict[str, Any]
-) -> None:
+def make_current(db: Connection, target_id: int, model_id: str, sources: list[int], card: StoredCard) -> None:
     forget(db, [target_id])
     db.execute(
         "INSERT INTO models (id, target_id, sources, card) VALUES (?, ?, ?, ?)",
@@ -57,7 +55,7 @@ def forget(db: Connection, target_ids: list[int]) -> None:
 def sweep(store: Store) -> None:
     """Delete the files of every model that is not current."""
     with store.read() as db:
-        kept = {model_id for (model_id,) in db.execute("SELECT id FROM models").fetchall()}
+        kept = column(db, "SELECT id FROM models")
         for path in (store.folder / "models").glob("*"):
             if path.name not in kept:
                 shutil.rmtree(path)

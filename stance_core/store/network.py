@@ -5,7 +5,7 @@ import hashlib
 import pandas as pd
 
 from stance_core.store import extras
-from stance_core.store.database import Connection, frame, scalar
+from stance_core.store.connection import Connection, frame, scalar
 from stance_core.vocabulary import RELATIONS, STANCES, Target
 
 _ALL_SAID = "SELECT author, coalesce(stance, predicted) AS said FROM stances WHERE target_id = ?"
@@ -21,7 +21,7 @@ def size(db: Connection) -> int:
 
 def edge_counts(db: Connection) -> dict[str, int]:
     """By relation, for the relations that have an edge between two accounts."""
-    found = dict(db.execute("SELECT relation, count(*) FROM edges GROUP BY 1").fetchall())
+    found = dict(db.execute("SELECT relation, count(*) FROM edges GROUP BY 1"))
     any_tie = "SELECT 1 FROM edges WHERE relation = ? AND source <> target LIMIT 1"
     return {name: found[name] for name in RELATIONS if name in found and scalar(db, any_tie, name)}
 
@@ -32,7 +32,7 @@ def fingerprint(db: Connection) -> str:
         """FROM (SELECT count(*), sum(import_id) FROM edges),
                 (SELECT bit_xor(DISTINCT hash(author)) FROM posts)"""
     )
-    return hashlib.sha256(repr(state.fetchall()).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
 
 def authors(db: Connection) -> pd.DataFrame:

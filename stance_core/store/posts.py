@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from stance_core.store.database import Connection, frame
+from stance_core.store.connection import Connection, frame
 from stance_core.vocabulary import Target
 
 # A post's text without the "RT @name: " of a retweet.
@@ -42,7 +42,7 @@ def write_unscored(db: Connection, target: Target, folder: Path) -> None:
                  WHERE target_id = $target AND predicted IS NULL ORDER BY hash(id))
            TO $folder (FORMAT parquet, ROW_GROUP_SIZE 8192, ROW_GROUPS_PER_FILE 1)""",
         {"target": target.id, "folder": str(folder)},
-    ).fetchall()
+    )
 
 
 def edges(db: Connection, relation: str) -> pd.DataFrame:

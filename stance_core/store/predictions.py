@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from stance_core.errors import NotReadyError, check_choice
-from stance_core.store.database import Connection, frame, scalar
+from stance_core.store.connection import Connection, frame, scalar
 
 ORDERS = {
     "least sure": "greatest(p_favor, p_against, p_none), id",

@@ -6,10 +6,12 @@ The audit sample is the start of one random order of the target's posts, apart f
 import pandas as pd
 
 from stance_core.store import summaries
-from stance_core.store.database import Connection, frame, scalar
+from stance_core.store.connection import Connection, frame, scalar
 from stance_core.vocabulary import Question, Target
 
 POOL = 2000
+# A draw is stale once the version of one of these tables has changed.
+DRAWN_FROM = ("target_posts", "imports")
 # Where most posts repeat others, the draw grows up to this size in search of `POOL / 2` different texts.
 _LARGEST_DRAW = 16_000
 # More labels than this would slow a refit, and not change which posts are worth asking.
@@ -26,22 +28,22 @@ _SKIPPED = f"""(SELECT said FROM {_QUEUE}
                 SEMI JOIN (FROM skips WHERE target_id = $1 AND coder = $2) USING (post_id))"""
 
 
-def is_stale(db: Connection, target: Target, share_left: float = 0.0) -> bool:
+def is_stale(db: Connection, target: Target, versions: object, share_left: float) -> bool:
     """Whether the target's posts have changed since the draw, or no more than this share of it is left."""
     drawn = summaries.get(db, target.id, "draw")
-    if not drawn or drawn["from"] != _stock(db, target):
+    if not drawn or drawn["from"] != versions:
         return True
     return not drawn["whole"] and _texts_left(db, target.id) <= share_left * drawn["texts"]
 
 
-def draw(db: Connection, target: Target) -> None:
+def draw(db: Connection, target: Target, versions: object) -> None:
     size = POOL + scalar(db, f"SELECT count(*) FROM {_LABELS} WHERE origin <> 'file'", target.id)
     while True:
         whole, texts = _draw(db, target.id, size) < size, _texts_left(db, target.id)
         if whole or texts >= (POOL // 2 if size < _LARGEST_DRAW else 1):
             break
         size *= 4
-    summaries.put(db, target.id, "draw", {"from": _stock(db, target), "whole": whole, "texts": texts})
+    summaries.put(db, target.id, "draw", {"from": versions, "whole": whole, "texts": texts})
 
 
 def include(db: Connection, target_id: int, post_id: str) -> bool:
@@ -76,7 +78,7 @@ def question(db: Connection, target_id: int, post_id: str, origin: str) -> Quest
         f"""SELECT text, created_at, predicted, greatest(p_favor, p_against, p_none)
             FROM {_QUEUE} LEFT JOIN guesses USING (target_id, post_id) WHERE post_id = $2""",
         [target_id, post_id],
-    ).fetchall()
+    )
     return Question(post_id, origin, *found[0]) if found else None
 
 
@@ -87,7 +89,7 @@ def with_repeats(db: Connection, target_id: int, post_id: str) -> list[str]:
             WHERE post_id <> $2 AND said IN (SELECT said FROM {_QUEUE} WHERE post_id = $2)""",
         [target_id, post_id],
     )
-    return [post_id, *(repeat for (repeat,) in repeats.fetchall())]
+    return [post_id, *(repeat for (repeat,) in repeats)]
 
 
 def extend_audit(db: Connection, target_id: int, post_id: str) -> None:
@@ -178,12 +180,3 @@ def _draw(db: Connection, target_id: int, size: int) -> int:
 def _texts_left(db: Connection, target_id: int) -> int:
     left = f"SELECT count(DISTINCT said) FROM {_UNANSWERED} ANTI JOIN skips USING (target_id, post_id)"
     return scalar(db, left, target_id)
-
-
-def _stock(db: Connection, target: Target) -> str:
-    """Changes with the target's posts, and costs no scan of their ids."""
-    counts = db.execute(
-        "SELECT count(*), max(id), (SELECT count(*) FROM target_posts WHERE target_id = ?) FROM imports",
-        [target.id],
-    )
-    return repr((counts.fetchall(), target.keywords, target.languages, target.takes_unassigned))

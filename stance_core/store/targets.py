@@ -5,7 +5,7 @@ import re
 from dataclasses import astuple, replace
 
 from stance_core.errors import InputError
-from stance_core.store.database import Connection, scalar, tables_with
+from stance_core.store.connection import Connection, scalar, tables_with
 from stance_core.vocabulary import Target
 
 Keywords = tuple[tuple[str, ...], ...]
@@ -13,7 +13,7 @@ MAX_NAME = 200
 
 
 def all_targets(db: Connection) -> list[Target]:
-    rows = db.execute("SELECT * FROM targets ORDER BY id").fetchall()
+    rows = db.execute("SELECT * FROM targets ORDER BY id")
     return [
         replace(t, keywords=tuple(map(tuple, t.keywords)), languages=tuple(t.languages))
         for t in (Target(*row) for row in rows)
@@ -88,7 +88,7 @@ def matches(db: Connection, keywords: Keywords) -> tuple[int, list[str]]:
     """How many posts match, and a few of them."""
     condition, patterns = _matching(keywords)
     found = f"SELECT count(*), arg_min(text, hash(id), 5) FROM posts WHERE {condition}"
-    count, texts = db.execute(found, patterns).fetchall()[0]
+    count, texts = db.execute(found, patterns)[0]
     return count, texts or []
 
 

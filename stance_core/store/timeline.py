@@ -4,9 +4,11 @@ import datetime as dt
 from collections.abc import Sequence
 
 import pandas as pd
+from pandas.api.extensions import take
 
 from stance_core.store import extras
-from stance_core.store.database import Connection, frame, scalar
+from stance_core.store.connection import Connection, frame, scalar
+from stance_core.store.database import Store
 from stance_core.store.posts import SAID
 from stance_core.vocabulary import STANCES, Target
 
@@ -15,34 +17,53 @@ from stance_core.vocabulary import STANCES, Target
 AUDIT, QUEUE, PICKED, LEARNED = 0, -1, -2, -3
 
 
-def numbers(db: Connection, target: Target) -> pd.DataFrame:
+_POSITION = f"coalesce(list_position({list(STANCES)}, {{}}) - 1, -1)::TINYINT"
+_POSTS = f"""
+SELECT hash(id) AS key, created_at, if(author IS NULL, hash(id, 0), hash(author)) AS author,
+       hash({SAID}) AS text, strlen({SAID})::INTEGER AS length, is_retweet
+FROM new_rows JOIN posts ON id = post_id WHERE target_id = ? AND created_at IS NOT NULL"""
+_PREDICTIONS = f"""
+SELECT hash(post_id) AS key, {_POSITION.format("predicted")} AS predicted, p_favor, p_against, p_none
+FROM new_rows WHERE target_id = ?"""
+_LABELS = f"""
+WITH sources AS (
+    SELECT post_id, min(import_id) AS import_id, min(coalesce(imported_at, labelled_at)) <= (
+        SELECT trained_at FROM models WHERE target_id = $1 AND (card->>'cross_validates') = 'false'
+    ) AS is_learned
+    FROM labels LEFT JOIN imports ON imports.id = import_id WHERE target_id = $1 GROUP BY 1)
+SELECT hash(post_id) AS key, {_POSITION.format("stance")} AS label,
+       CASE WHEN is_learned THEN {LEARNED} WHEN origin = 'audit' THEN {AUDIT}
+            WHEN origin = 'queue' THEN {QUEUE}
+            WHEN origin = 'file' THEN coalesce(import_id, {PICKED}) ELSE {PICKED}
+       END::INTEGER AS source
+FROM agreed_labels JOIN sources USING (post_id) WHERE target_id = $1"""
+
+
+def numbers(store: Store, target: Target) -> pd.DataFrame:
     """The target's dated posts: ids, authors and texts as hashes, and stances as positions (-1 for none)."""
-    return frame(
-        db,
-        f"""WITH sources AS (
-                SELECT post_id AS id, min(import_id) AS import_id,
-                       min(coalesce(imported_at, labelled_at)) <= (
-                           SELECT trained_at FROM models
-                           WHERE target_id = $1 AND (card->>'cross_validates') = 'false'
-                       ) AS is_learned
-                FROM labels LEFT JOIN imports ON imports.id = import_id WHERE target_id = $1 GROUP BY 1)
-            SELECT hash(id) AS key, created_at, if(author IS NULL, hash(id, 0), hash(author)) AS author,
-                   hash(said) AS text, strlen(said)::INTEGER AS length, is_retweet,
-                   coalesce(list_position($2, stance) - 1, -1)::TINYINT AS label,
-                   CASE WHEN is_learned THEN {LEARNED} WHEN origin = 'audit' THEN {AUDIT}
-                        WHEN origin = 'queue' THEN {QUEUE}
-                        WHEN origin = 'file' THEN coalesce(import_id, {PICKED}) ELSE {PICKED}
-                   END::INTEGER AS source,
-                   coalesce(list_position($2, predicted) - 1, -1)::TINYINT AS predicted,
-                   p_favor, p_against, p_none
-            FROM (SELECT *, {SAID} AS said FROM stances WHERE target_id = $1 AND created_at IS NOT NULL)
-            LEFT JOIN sources USING (id)""",
-        target.id,
-        list(STANCES),
+
+    def scored() -> pd.DataFrame:
+        posts = store.fetch_appended(("target_posts", "posts"), _POSTS, target.id)
+        predictions = store.fetch_appended(("predictions",), _PREDICTIONS, target.id)
+        return _joined(posts, predictions, predicted=-1)
+
+    posts = store.cached_large((numbers, target.id), scored)
+    return _joined(posts, store.query(_LABELS, target.id), label=-1, source=PICKED)
+
+
+def _joined(posts: pd.DataFrame, other: pd.DataFrame, **fill: int) -> pd.DataFrame:
+    """A left join on `key` that keeps the types of the columns. `fill` gives their values where none matches."""
+    rows = pd.Index(other["key"]).get_indexer(posts["key"])
+    columns = {name: other[name].to_numpy() for name in other.columns.drop("key")}
+    return posts.assign(
+        **{
+            name: take(values, rows, allow_fill=True, fill_value=fill.get(name))
+            for name, values in columns.items()
+        }
     )
 
 
-def files(db: Connection, target_ids: list[int]) -> list[str]:
+def files(db: Connection, target_ids: Sequence[int]) -> list[str]:
     """The names of the imported files that brought the targets' posts."""
     return frame(
         db,
@@ -50,7 +71,7 @@ def files(db: Connection, target_ids: list[int]) -> list[str]:
                SELECT import_id FROM import_posts
                SEMI JOIN (SELECT post_id FROM target_posts WHERE list_contains(?, target_id)) USING (post_id))
            GROUP BY name ORDER BY min(id)""",
-        target_ids,
+        list(target_ids),
     )["name"].tolist()
 
 
@@ -113,10 +134,6 @@ def authors_among(db: Connection, names: Sequence[str]) -> set[str]:
     query = """SELECT name FROM unnest(?::TEXT[]) t(name)
                WHERE lower(ltrim(name, '@')) IN (SELECT lower(author) FROM posts)"""
     return set(frame(db, query, list(names))["name"])
-
-
-def size(db: Connection, target: Target) -> int:
-    return scalar(db, "SELECT count(*) FROM target_posts WHERE target_id = ?", target.id)
 
 
 def has_dates(db: Connection, target: Target) -> bool:

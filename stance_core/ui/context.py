@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import streamlit as st
 
@@ -46,7 +46,8 @@ def current_workspace() -> Workspace:
         _choose("workspace", list(known), name)
     else:
         st.sidebar.caption(f"Workspace: {plain(name)}")
-    return _open(known[name])
+    workspace = st.session_state["opened workspace"] = _open(known[name])
+    return workspace
 
 
 def _recall_among(key: str, options: list[str]) -> str:
@@ -67,18 +68,19 @@ def _choose(key: str, options: list[str], chosen: str) -> None:
     )
 
 
+@st.cache_resource(
+    max_entries=4, show_spinner=False, validate=lambda opened: opened.services.store.file.exists()
+)
 def _open(path: Path) -> Workspace:
-    opened = st.session_state.get("opened workspace")
-    if not (opened and opened.path == path and opened.store.file.exists()):
-        opened = st.session_state["opened workspace"] = Workspace(path)
-    return opened
+    """Tabs share a workspace, and so what it has cached."""
+    return Workspace(path)
 
 
 def choose_target(workspace: Workspace) -> Target:
     """The sidebar's target. With none to choose, says what to do and ends the page."""
     targets = {target.name: target for target in workspace.targets()}
     if not targets:
-        if workspace.has_posts():
+        if workspace.services.data.has_posts():
             ask_for_target()
         else:
             next_step("There are no posts yet. Import some, or load the demo on the Timeline page.", "data")
@@ -90,7 +92,7 @@ def choose_target(workspace: Workspace) -> Target:
 
 
 def require_posts(workspace: Workspace, target: Target) -> None:
-    if not workspace.has_posts(target.name):
+    if not workspace.services.data.has_posts(target.name):
         message = f"{plain(target.name)} has no posts. Import some, or widen its keywords."
         next_step(message, "data", tab="Targets")
         st.stop()
@@ -101,15 +103,6 @@ def ask_for_target() -> None:
 
 
 def cached(verb: Callable[..., T], *args: object, **kwargs: object) -> T:
-    """Call a read-only `Workspace` method, reusing its result until the workspace changes.
-
-    The result is shared between reruns and tabs: do not modify it.
-    """
-    workspace: Workspace = verb.__self__  # type: ignore[attr-defined]
-    key = repr((workspace.path, workspace.revision(), verb.__name__, args, kwargs))
-    return _call(key, lambda: verb(*args, **kwargs))
-
-
-@st.cache_resource(max_entries=32, show_spinner=False)
-def _call(key: str, _compute: Callable[[], Any]) -> Any:
-    return _compute()
+    """Call a read-only verb, reusing its result until a table that it read changes. Do not modify it."""
+    store = st.session_state["opened workspace"].services.store
+    return store.cached(repr((verb.__name__, args, kwargs)), lambda: verb(*args, **kwargs))

@@ -36,7 +36,7 @@ def open_page(title: str, purpose: str, follows_scoring: bool = False) -> Worksp
             st.error(in_words(error))
             offer_new_workspace()
             st.stop()
-        if workspace.is_synthetic():
+        if workspace.services.data.is_synthetic():
             st.caption(f":violet-badge[Synthetic demo] {INVENTED}")
         show_failed_downloads()
         show_jobs(workspace, follows_scoring)

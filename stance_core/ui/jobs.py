@@ -18,8 +18,8 @@ def start_job(workspace: Workspace, title: str, verb: str, **arguments: object) 
     target = arguments.get("target")
     for job in _titled(workspace):  # A new attempt on a target makes the notice of an earlier one moot.
         if target and job.state != "running" and job.arguments.get("target") == target:
-            workspace.jobs.dismiss(job.id)
-    workspace.jobs.start(title, verb, **arguments)
+            workspace.services.jobs.dismiss(job.id)
+    workspace.services.jobs.start(title, verb, **arguments)
     st.rerun()
 
 
@@ -56,7 +56,7 @@ def show_jobs(workspace: Workspace, follows_scoring: bool) -> None:
         for job in jobs:
             if job.state == "done":
                 st.toast(f"{plain(job.title)}: done", icon=":material/check:")
-                workspace.jobs.dismiss(job.id)
+                workspace.services.jobs.dismiss(job.id)
             else:
                 _show_job(workspace, job)
 
@@ -65,11 +65,11 @@ def show_jobs(workspace: Workspace, follows_scoring: bool) -> None:
 
 def _titled(workspace: Workspace) -> list[Job]:
     """A job with no title is upkeep, which must not move or redraw the page under the user's fingers."""
-    return [job for job in workspace.jobs.all() if job.title]
+    return [job for job in workspace.services.jobs.all() if job.title]
 
 
 def _show_job(workspace: Workspace, job: Job) -> None:
-    board, title, message = workspace.jobs, plain(job.title), plain(job.message)
+    board, title, message = workspace.services.jobs, plain(job.title), plain(job.message)
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         if job.state == "running":
             st.progress(job.fraction, f"**{title}.** {message}")

@@ -9,12 +9,12 @@ def posts(*rows, columns="id text"):
 
 
 def stored(workspace, columns="id, text"):
-    table = workspace.store.query(f"SELECT {columns} FROM posts ORDER BY ALL")
+    table = workspace.services.store.query(f"SELECT {columns} FROM posts ORDER BY ALL")
     return ["|".join(map(str, row)) for row in table.itertuples(index=False)]
 
 
 def labels(workspace):
-    table = workspace.store.query(
+    table = workspace.services.store.query(
         """SELECT text, name, stance FROM agreed_labels JOIN posts ON posts.id = post_id
            JOIN targets ON targets.id = target_id ORDER BY ALL"""
     )
@@ -122,7 +122,9 @@ def test_events_are_unique_by_day_and_title_and_keep_their_written_day(workspace
     workspace.import_events(
         posts("2020-03-22T23:00:00-04:00|Pause", "2020-03-23|Pause", columns="date title")
     )
-    assert workspace.store.query("SELECT day(date) AS day FROM events ORDER BY 1")["day"].tolist() == [22, 23]
+    assert workspace.services.store.query("SELECT day(date) AS day FROM events ORDER BY 1")[
+        "day"
+    ].tolist() == [22, 23]
 
 
 def test_labels_find_their_posts_and_an_ambiguous_id_is_not_guessed(workspace):
@@ -131,7 +133,7 @@ def test_labels_find_their_posts_and_an_ambiguous_id_is_not_guessed(workspace):
     assert report.skipped == {"no post has this id": 1, "several posts have this id: add a text column": 1}
     workspace.import_labels(posts("1|b|none", columns="id text stance"), target="masks")
     assert labels(workspace) == ["b|masks|none", "c|masks|against"]
-    assert workspace.target_table()["posts"].tolist() == [2]
+    assert workspace.services.targets.target_table()["posts"].tolist() == [2]
 
 
 def test_authors_attributes_reach_earlier_and_later_posts_until_they_are_removed(workspace):
@@ -158,12 +160,15 @@ def test_targets_choose_their_posts(workspace):
     workspace.add_target("local", keywords=[["lockdown*"], ["nyc"]])
     workspace.add_target("english", languages="en")
     workspace.import_posts(posts(f"5|{spanish} de Madrid"))
-    assert workspace.target_table()["posts"].tolist() == [5, 4, 1, 3]
-    assert workspace.keyword_matches(["lockdown*", "nyc"]) == (1, ["End the LOCKDOWNS in NYC"])
+    assert workspace.services.targets.target_table()["posts"].tolist() == [5, 4, 1, 3]
+    assert workspace.services.targets.keyword_matches(["lockdown*", "nyc"]) == (
+        1,
+        ["End the LOCKDOWNS in NYC"],
+    )
 
     assert workspace.edit_target("local", name="city", keywords=["weather"]).name == "city"
     workspace.remove_target("lockdown")
-    assert workspace.target_table()["name"].tolist() == ["everything", "city", "english"]
+    assert workspace.services.targets.target_table()["name"].tolist() == ["everything", "city", "english"]
     with pytest.raises(InputError, match="already a target"):
         workspace.edit_target("city", name="English")
 
@@ -184,5 +189,5 @@ def test_targets_choose_their_posts(workspace):
 )
 def test_a_preview_tells_what_a_file_holds_and_stores_nothing(workspace, tmp_path, content, kind):
     (tmp_path / "file").write_text(content)
-    assert workspace.preview(tmp_path / "file").kind == kind
+    assert workspace.services.data.preview(tmp_path / "file").kind == kind
     assert workspace.imports().empty

@@ -37,7 +37,7 @@ def test_the_papers_table_from_three_first_teachers(workspace, tmp_path):
     add_study(workspace, labels=40, posts=60)
     workspace.import_posts(written("masks", 25), target="masks")
     add_moods(workspace, tmp_path)
-    labels = workspace.store.query("FROM labels")
+    labels = workspace.services.store.query("FROM labels")
 
     report = workspace.distill("t", "frozen-bert", "masks", "moods", teacher="sentiment", settings=QUICK)
 
@@ -52,18 +52,18 @@ def test_the_papers_table_from_three_first_teachers(workspace, tmp_path):
     held_out = workspace.predictions("t")
     assert macro_f1(held_out["stance"], held_out["predicted"], card["classes"]) == card["quality"]["macro_f1"]
     assert workspace.predict("t") == 20
-    assert workspace.distillation_report("t") == report
-    pd.testing.assert_frame_equal(workspace.store.query("FROM labels"), labels)
+    assert workspace.services.distillation.distillation_report("t") == report
+    pd.testing.assert_frame_equal(workspace.services.store.query("FROM labels"), labels)
 
     assert workspace.train("t", recipe="frozen-bert", settings=QUICK)["quality"]["n"] == 40
-    assert not workspace.distillation_report("t")["current"]
+    assert not workspace.services.distillation.distillation_report("t")["current"]
 
 
 def test_a_teacher_that_no_student_beats_keeps_its_predictions(workspace):
     texts = [f"{words} {n}" for n in range(50) for words in ("keep it shut", "open it now")]
     stances = ["favor", "against"] * 15 + [""] * 70
     workspace.import_posts(pd.DataFrame({"text": texts, "stance": stances}), target="t")
-    model = workspace.train_and_predict("t", recipe="lexical")["id"]
+    model = workspace.services.predictions.train_and_predict("t", recipe="lexical")["id"]
     report = workspace.distill("t")
     assert (report["kept"], report["model"]) == (0, model)
     assert workspace.counts("t")["scored"] == 100

@@ -33,7 +33,7 @@ def test_a_grid_shows_what_the_network_adds(study):
         lexical.ablate(lexical.channels, "learned").confusion(), lexical.confusion()
     )
 
-    listed = study.with_texts(text.in_cell("favor", "favor"))
+    listed = study.services.experiments.with_texts(text.in_cell("favor", "favor"))
     assert listed["runs"].sum() == text.confusion()[0, 0]
     assert listed["text"].tolist() == camps.posts().set_index("id")["text"][listed["post_id"]].tolist()
 
@@ -49,7 +49,7 @@ def test_an_interrupted_experiment_continues_and_ends_as_an_unbroken_one(study):
     assert (stored["runs"], stored["planned"]) == (5, 16)
     first_seconds = set(study.results(stored["id"]).scores["seconds"])
 
-    assert study.experiment(**study.experiment_grid(stored["id"])) == stored["id"]
+    assert study.experiment(**study.services.experiments.experiment_grid(stored["id"])) == stored["id"]
     resumed = study.results(stored["id"]).scores
     assert first_seconds < set(resumed["seconds"])
 
@@ -73,17 +73,23 @@ def test_erasing_an_author_erases_the_experiments_that_read_them(study):
     study.experiment(**SMALL)
     study.remove_author("tolls-author0")
     assert study.experiments().empty
-    assert study.store.query("FROM runs").empty and study.store.query("FROM experiment_tests").empty
+    assert (
+        study.services.store.query("FROM runs").empty
+        and study.services.store.query("FROM experiment_tests").empty
+    )
 
 
 def test_the_default_grid_fits_the_labels_and_learns_the_machines_pace(study):
-    forecast = study.plan_experiment(recipes="lexical")
+    forecast = study.services.experiments.plan_experiment(recipes="lexical")
     assert (forecast.grid.shots, forecast.runs, forecast.timed_here) == ((0, 25, 50), 30, False)
-    assert study.plan_experiment(sources=(), recipes="majority").grid.shots == (25, 50)
+    assert study.services.experiments.plan_experiment(sources=(), recipes="majority").grid.shots == (25, 50)
 
     seconds = study.results(study.experiment(**SMALL)).runs[0].seconds
-    assert study.plan_experiment(**SMALL).seconds == pytest.approx(seconds)
-    slow, short = (study.plan_experiment(recipes="roberta", settings={"epochs": n}).seconds for n in (40, 4))
+    assert study.services.experiments.plan_experiment(**SMALL).seconds == pytest.approx(seconds)
+    slow, short = (
+        study.services.experiments.plan_experiment(recipes="roberta", settings={"epochs": n}).seconds
+        for n in (40, 4)
+    )
     assert slow > 5 * short
 
 
@@ -110,21 +116,24 @@ def test_a_grid_that_cannot_run_is_refused_before_it_starts(study, change, messa
 def test_too_few_labels_and_a_one_class_source_are_named(workspace):
     posts = camps.posts()
     with pytest.raises(NotReadyError, match="needs labelled posts"):
-        workspace.plan_experiment()
+        workspace.services.experiments.plan_experiment()
     workspace.import_posts(pd.concat([posts[:120], posts[120:160:2]]))
     with pytest.raises(NotReadyError, match='"trams" has too few labels: of its 20, 6'):
-        workspace.plan_experiment("trams")
+        workspace.services.experiments.plan_experiment("trams")
     with pytest.raises(NotReadyError, match='source "trams" needs labels of two classes'):
-        workspace.plan_experiment("tolls")
+        workspace.services.experiments.plan_experiment("tolls")
 
 
 def test_missing_channels_and_classes_are_announced_and_do_not_stop_the_run(workspace):
     camps.fill(workspace, with_edges=False)
-    notes = " ".join(workspace.plan_experiment("tolls", shots=1, recipes="ct-tn").notes)
+    notes = " ".join(workspace.services.experiments.plan_experiment("tolls", shots=1, recipes="ct-tn").notes)
     assert "ct-tn reads the text alone" in notes and "draw no post labelled" in notes
     workspace.import_edges(camps.edges(camps.posts()))
-    assert workspace.plan_experiment(**SMALL).notes == []
-    assert "No followers edges" in workspace.plan_experiment(**SMALL | {"recipes": "ct-tn"}).notes[0]
+    assert workspace.services.experiments.plan_experiment(**SMALL).notes == []
+    assert (
+        "No followers edges"
+        in workspace.services.experiments.plan_experiment(**SMALL | {"recipes": "ct-tn"}).notes[0]
+    )
     assert len(workspace.results(workspace.experiment(**SMALL | {"shots": [1, 2]})).runs) == 2
 
 

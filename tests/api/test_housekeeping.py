@@ -41,7 +41,7 @@ STUDY = pd.DataFrame(
 
 
 def rows(workspace):
-    return workspace.store.query(
+    return workspace.services.store.query(
         """SELECT p.id, author, created_at, text, name, stance FROM posts p
            LEFT JOIN agreed_labels ON post_id = p.id LEFT JOIN targets t ON t.id = target_id ORDER BY ALL"""
     )
@@ -117,7 +117,7 @@ def test_labels_travel_with_their_coders_and_origins(workspace, tmp_path, ending
     workspace.export_labels(tmp_path / f"labels.{ending}")
     other.import_labels(tmp_path / f"labels.{ending}")
     query = "SELECT post_id, stance, coder, origin, labelled_at FROM labels ORDER BY ALL"
-    pd.testing.assert_frame_equal(other.store.query(query), workspace.store.query(query))
+    pd.testing.assert_frame_equal(other.services.store.query(query), workspace.services.store.query(query))
     assert workspace.import_labels(tmp_path / f"labels.{ending}")[0].added == 0
 
 
@@ -146,7 +146,7 @@ def test_removing_an_import_erases_its_text_and_the_models_that_learned_from_it(
     assert workspace.remove_import(source.id).models == ["schools"]
     assert on_disk(workspace, secret) == []
     assert len(list((workspace.path / "models").iterdir())) == 1
-    assert workspace.store.query(
+    assert workspace.services.store.query(
         "SELECT 1 FROM predictions JOIN targets ON id = target_id WHERE name = 'schools'"
     ).empty
 
@@ -185,13 +185,13 @@ def test_a_backup_restores_with_its_model_but_never_over_data(workspace, tmp_pat
     restored = Workspace.restore(tmp_path / "backup.zip", tmp_path / "it's [new]")
     restored.import_posts(pd.DataFrame({"text": ["love it"]}), target="masks")
     restored.predict("masks")
-    assert len(restored.store.query("SELECT 1 FROM predictions")) == 13
+    assert len(restored.services.store.query("SELECT 1 FROM predictions")) == 13
     with pytest.raises(InputError, match="already holds"):
         Workspace.restore(tmp_path / "backup.zip", restored.path)
 
 
 def test_a_backup_from_a_newer_release_or_no_backup_at_all_leaves_nothing(workspace, tmp_path):
-    with workspace.store.write() as db:
+    with workspace.services.store.write() as db:
         set_setting(db, "format", "99")
     workspace.backup(tmp_path / "newer.zip")
     with zipfile.ZipFile(tmp_path / "junk.zip", "w") as archive:

@@ -25,11 +25,11 @@ def work(workspace, count, stance_of=lambda question: "favor", **who):
 
 
 def stored(workspace):
-    return workspace.store.query("SELECT post_id, stance, coder, origin FROM labels ORDER BY ALL")
+    return workspace.services.store.query("SELECT post_id, stance, coder, origin FROM labels ORDER BY ALL")
 
 
 def random_order(workspace):
-    return workspace.store.query("SELECT post_id FROM queue ORDER BY place")["post_id"].tolist()
+    return workspace.services.store.query("SELECT post_id FROM queue ORDER BY place")["post_id"].tolist()
 
 
 def test_a_coders_new_label_replaces_the_old_and_keeps_how_the_post_was_picked(workspace):
@@ -79,7 +79,7 @@ def test_the_audit_sample_is_the_start_of_the_random_order_whatever_else_was_lab
     assert reached > 8 + len(taken)
     assert sorted(labels.index[labels["origin"] == "audit"]) == sorted(order[:reached])
     assert labels.loc[taken, "stance"].tolist() == ["against"] * 2
-    assert workspace.label_tally("t")["answers"] == 8 + len(taken)
+    assert workspace.services.labels.label_tally("t")["answers"] == 8 + len(taken)
 
 
 def test_undo_walks_back_through_labels_and_skips_even_after_a_restart(workspace):
@@ -100,7 +100,7 @@ def test_skipped_posts_can_be_brought_back(workspace):
     add_posts(workspace, ["only"])
     workspace.skip("t", workspace.next_question("t"))
     assert workspace.next_question("t") is None
-    workspace.restore_skipped("t")
+    workspace.services.labels.restore_skipped("t")
     assert workspace.next_question("t").text == "only"
 
 
@@ -120,11 +120,14 @@ def test_disagreements_stay_out_of_training_until_settled(workspace):
     expected = {"first": "ana", "second": "ben", "overlap": 4, "agreement": 0.75, "kappa": 0.5}
     assert workspace.agreement("t").to_dict("records") == [expected]
     assert workspace.disagreements("t").to_numpy().tolist() == [["1", "b", "ana: favor, ben: against"]]
-    assert workspace.task("t").labelled["text"].tolist() == ["a", "c", "d"]
+    assert workspace.services.models.task("t").labelled["text"].tolist() == ["a", "c", "d"]
 
     workspace.settle("t", "1", "none", "ana")
     assert workspace.disagreements("t").empty
-    assert workspace.task("t").labelled.loc[1, ["stance", "origin"]].tolist() == ["none", "audit"]
+    assert workspace.services.models.task("t").labelled.loc[1, ["stance", "origin"]].tolist() == [
+        "none",
+        "audit",
+    ]
     assert workspace.agreement("t").to_dict("records") == [expected]
 
 
@@ -160,46 +163,51 @@ def test_a_refit_mixes_chosen_posts_with_the_audit_and_leaves_the_model_alone(wo
     posts = written(count=200)
     truth = dict(zip(posts["id"], posts["stance"], strict=True))
     workspace.import_posts(posts.assign(stance=posts["stance"].where(posts.index < 60)), target="t")
-    model = workspace.train_and_predict("t", recipe="lexical")["id"]
+    model = workspace.services.predictions.train_and_predict("t", recipe="lexical")["id"]
 
-    assert workspace.refit_queue("t")["labels"] == 60
+    assert workspace.services.queue.refit_queue("t")["labels"] == 60
     asked = work(workspace, 12, lambda question: truth[question.post_id])
 
     assert [question.origin for question in asked] == ["audit", "queue", "queue", "queue"] * 3
     assert all(question.guess for question in asked)
     assert workspace.model_card("t")["id"] == model
     assert workspace.counts("t")["scored"] == 200
-    workspace.refit_queue("t")
-    assert workspace.learning_curve("t")["n"] == 60 + workspace.label_tally("t")["audit"]
+    workspace.services.queue.refit_queue("t")
+    assert (
+        workspace.services.labels.learning_curve("t")["n"]
+        == 60 + workspace.services.labels.label_tally("t")["audit"]
+    )
 
 
 def test_a_wrong_label_is_doubted_until_it_is_ruled_on(workspace):
     texts = [f"{words} {n}" for n in range(20) for words in ("keep it shut", "open it now")]
     add_posts(workspace, texts, stance=["against", "against"] + ["favor", "against"] * 19)
-    workspace.refit_queue("t")
-    assert workspace.suspect_labels("t")[["id", "predicted"]].to_numpy().tolist() == [["0", "favor"]]
+    workspace.services.queue.refit_queue("t")
+    assert workspace.services.labels.suspect_labels("t")[["id", "predicted"]].to_numpy().tolist() == [
+        ["0", "favor"]
+    ]
     workspace.settle("t", "0", "against")
-    assert workspace.suspect_labels("t").empty
+    assert workspace.services.labels.suspect_labels("t").empty
 
 
 def test_without_the_language_model_the_queue_falls_back_on_words(workspace, tmp_path):
     workspace.import_posts(written(count=30), target="t")
     workspace.train("t", recipe="lexical")
     gone = f'{{"recipe": "auto", "order": {{"settings": {{"encoder": "{tmp_path}"}}}}}}'
-    with workspace.store.write() as db:
+    with workspace.services.store.write() as db:
         db.execute("UPDATE models SET card = ?", [gone])
-    fit = workspace.refit_queue("t")
+    fit = workspace.services.queue.refit_queue("t")
     assert fit["recipe"] == "lexical"
     assert "holds no model" in fit["problem"]
 
 
 def test_a_refit_starts_in_the_background_once_a_batch_is_labelled(workspace):
     add_posts(workspace, [f"post {n}" for n in range(30)], stance=["favor"] * (BATCH - 1) + [""] * 11)
-    assert not workspace.keep_queue_fresh("t")["running"]
+    assert not workspace.services.queue.keep_queue_fresh("t")["running"]
     work(workspace, 1)
-    assert workspace.keep_queue_fresh("t")["running"]
-    workspace.jobs.all()[0].process().wait(timeout=120)
-    state = workspace.keep_queue_fresh("t")
+    assert workspace.services.queue.keep_queue_fresh("t")["running"]
+    workspace.services.jobs.all()[0].process().wait(timeout=120)
+    state = workspace.services.queue.keep_queue_fresh("t")
     assert (state["fit"]["labels"], state["running"], state["failure"]) == (BATCH, False, None)
 
 
@@ -207,8 +215,8 @@ def test_only_random_posts_are_asked_on_request_even_when_the_model_has_picks(wo
     posts = written(count=120)
     add_posts(workspace, posts["text"])
     work(workspace, BATCH, lambda question: posts["stance"][int(question.post_id)])
-    workspace.refit_queue("t")
+    workspace.services.queue.refit_queue("t")
     assert workspace.next_question("t").origin == "queue"
     asked = work(workspace, 5, only_random=True)
     assert [question.post_id for question in asked] == random_order(workspace)[BATCH : BATCH + 5]
-    assert workspace.label_tally("t")["audit"] == BATCH + 5
+    assert workspace.services.labels.label_tally("t")["audit"] == BATCH + 5

@@ -29,7 +29,7 @@ def test_predict_scores_only_what_the_current_model_has_not(study):
 
 
 def test_stored_predictions_agree_with_their_probabilities_and_the_card(study):
-    card = study.train_and_predict("lockdown", recipe="lexical")
+    card = study.services.predictions.train_and_predict("lockdown", recipe="lexical")
     rows = study.predictions("lockdown")
     assert (rows[list(PROBABILITIES)].idxmax(axis=1) == "p_" + rows["predicted"]).all()
     assert (rows["text leans"] - (rows["p_favor"] - rows["p_against"])).abs().max() < 0.01
@@ -39,7 +39,7 @@ def test_stored_predictions_agree_with_their_probabilities_and_the_card(study):
 
 
 def test_training_again_keeps_the_model_until_its_evidence_changes(study):
-    first = study.train_and_predict("lockdown", recipe="lexical")
+    first = study.services.predictions.train_and_predict("lockdown", recipe="lexical")
     assert study.train("lockdown", recipe="lexical")["id"] == first["id"]
     assert study.counts("lockdown") == {"posts": 300, "labelled": 200, "scored": 300}
     study.import_edges(demo().edges)

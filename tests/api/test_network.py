@@ -83,7 +83,7 @@ def test_homophily_ignores_what_ties_and_retweets_say_of_stance(workspace):
     by_text = ["[0.9, 0.1]" if int(name[-1]) % 2 else "[0.2, 0.8]" for name in posts["author"]]
     scored = posts.assign(predicted=posts["stance"], p_favor=0.5, p_against=0.5, p_none=0.0)
     target = workspace.target("lockdown").id
-    with workspace.store.write() as db:
+    with workspace.services.store.write() as db:
         models.make_current(db, target, "m", [], {})
         predictions.add(db, target, "m", scored.assign(parts=[f'{{"text":{p}}}' for p in by_text]))
     assert groups(workspace, "stance", "lockdown")["red01"] == "against"
@@ -138,7 +138,7 @@ def test_a_label_recolours_without_redoing_the_work_and_an_edge_redoes_it(worksp
 
 def test_an_erased_author_leaves_no_trace_even_in_work_begun_before(workspace):
     two_camps(workspace).prepare_network()
-    begun = atlas.Atlas(workspace.store, workspace.features())
+    begun = atlas.Atlas(workspace.services.store, workspace.services.models.features())
     assert "red07" in begun.accounts["account"].tolist()
     workspace.remove_author("red07")
     with pytest.raises(NotReadyError, match="changed"):
@@ -151,7 +151,7 @@ def test_edges_alone_with_isolated_pairs_dead_ends_loops_and_repeats(workspace):
     workspace.import_edges(edges(("a", "b"), ("a", "b"), ("b", "c"), ("x", "y"), ("z", "z")))
     workspace.import_edges(edges(("a", "x"), relation="likes"))
     workspace.import_edges(edges(("a", "a"), relation="replies"))
-    assert list(workspace.relations()) == ["follows", "likes"]
+    assert list(workspace.services.network.relations()) == ["follows", "likes"]
     workspace.prepare_network()
     assert sorted(workspace.communities()["author"]) == list("abcxy")
     assert len(workspace.drawing().lines) == 4
@@ -219,7 +219,7 @@ def test_an_export_with_real_names_imports_as_it_was(workspace, tmp_path, suffix
     again = Workspace(tmp_path / "again")
     again.import_edges(tmp_path / f"graph.{suffix}")
     query = "SELECT source, target, relation, weight FROM edges ORDER BY ALL"
-    pd.testing.assert_frame_equal(again.store.query(query), workspace.store.query(query))
+    pd.testing.assert_frame_equal(again.services.store.query(query), workspace.services.store.query(query))
 
 
 def test_a_control_character_does_not_break_the_xml(workspace, tmp_path):
@@ -244,7 +244,7 @@ def test_a_drawing_can_keep_to_the_authors_of_one_target(workspace):
     two_camps(workspace)
     posts = camp_posts().query("author < 'blue10'")
     workspace.import_posts(posts.assign(target="masks", text="masks: " + posts["text"]))
-    assert workspace.share_posting("masks") == 10 / 50
+    assert workspace.services.network.share_posting("masks") == 10 / 50
     for about, authors in (("masks", 10), (None, 50)):
         drawn = workspace.drawing("follows", "stance", "masks", about).accounts.query("is_author")
         assert (len(drawn), (drawn["group"] == "favor").sum()) == (authors, 10)
@@ -256,9 +256,9 @@ def test_what_outlasts_a_label_still_follows_imports_targets_and_erasures(worksp
         reached = workspace.coverage()["authors"].max()
         return (
             reached,
-            workspace.relations()["follows"],
-            workspace.share_posting("t"),
-            workspace.timeline_files("t"),
+            workspace.services.network.relations()["follows"],
+            workspace.services.network.share_posting("t"),
+            workspace.services.opinions.timeline_files("t"),
         )
 
     two_camps(workspace).add_target("t", keywords="stayhome")

@@ -59,14 +59,14 @@ def test_labels_from_another_collection_give_no_interval_and_can_be_filtered_out
 
 
 def test_predictions_that_saw_their_labels_give_no_interval(study):
-    with study.store.write() as db:
+    with study.services.store.write() as db:
         db.execute("""UPDATE models SET card = json_merge_patch(card, '{"cross_validates": false}')""")
     assert study.timeline_basis("curfew").set_aside == {SEEN: 200}
 
 
 def test_splits_and_targets_become_series(study):
     store(study, simulate(NETS, per_day=5), target="masks", name="masks.csv")
-    assert study.timeline_splits() == ["file", "region"]
+    assert study.services.opinions.timeline_splits() == ["file", "region"]
     assert tuple(study.timeline("curfew")) == COLUMNS
     both = study.timeline(["curfew", "masks"], split="region").groupby("series")["posts"].sum()
     assert both.to_dict() == {"curfew: north": 560, "curfew: <b>south</b>": 280, "masks: (none)": 70}
@@ -105,7 +105,9 @@ def test_a_timeline_of_labels_alone_says_so_in_its_table_and_its_file(workspace)
     posts = pd.DataFrame({"created_at": "2020-03-01", "text": list("abcd"), "stance": ["favor", "", "", ""]})
     workspace.import_posts(posts, target="curfew")
     assert workspace.timeline("curfew")[["posts", "scored_share"]].to_numpy().tolist() == [[1, 0.25]]
-    assert workspace.timeline_csv("curfew").splitlines()[0].endswith(b"net_high,scored_share")
+    assert (
+        workspace.services.reports.timeline_csv("curfew").splitlines()[0].endswith(b"net_high,scored_share")
+    )
 
 
 def test_a_day_shows_its_most_repeated_posts_and_its_words(workspace):
@@ -144,7 +146,7 @@ def test_the_report_names_no_author_even_when_split_by_handle(workspace):
     table = simulate(NETS, per_day=10).assign(author=lambda t: t["key"] % 3)
     store(workspace, table, nickname="nick" + table["author"].astype("str"), praises="person1")
     for split in ("nickname", "praises"):
-        page = workspace.report_html("curfew", split=split)
+        page = workspace.services.reports.report_html("curfew", split=split)
         data = base64.b64decode(re.search(r"text/csv;base64,([^\"]+)", page)[1]).decode()
         assert "anon-" in data
         assert not re.search(r"(person|nick)\d", page + data)
@@ -173,7 +175,7 @@ def test_watching_scores_only_new_posts_and_survives_a_bad_file(workspace, tmp_p
     posts, folder = written(count=90), tmp_path / "inbox"
     folder.mkdir()
     workspace.import_posts(posts[:60], target="lockdown")
-    workspace.train_and_predict("lockdown", recipe="lexical")
+    workspace.services.predictions.train_and_predict("lockdown", recipe="lexical")
     lines = workspace.watch(folder, every=0.01, target="lockdown")
 
     (folder / "bad.csv").write_text("a,b\n1,2\n")
@@ -205,7 +207,7 @@ def test_event_tables_say_when_scoring_is_partial(workspace):
     store(workspace, table.assign(predicted=table["predicted"].mask(table.index % 4 == 0, -1)))
     workspace.set_events(pd.DataFrame({"date": ["2020-03-10"], "title": ["Curfew"]}))
     assert workspace.event_effects("curfew")["scored_share"].tolist() == [0.75]
-    assert b"scored_share" in workspace.effects_csv("curfew", changes=True)
+    assert b"scored_share" in workspace.services.reports.effects_csv("curfew", changes=True)
 
 
 def test_the_finding_is_said_in_words_and_far_events_leave_the_chart_to_the_posts(study, stance):
@@ -220,7 +222,7 @@ def test_the_finding_is_said_in_words_and_far_events_leave_the_chart_to_the_post
 def test_random_labels_keep_their_interval_though_the_whole_model_is_surer(workspace):
     workspace.import_posts(demo().posts.drop(columns="retweet_of"))
     workspace.import_edges(demo().edges)
-    workspace.train_and_predict("lockdown", sources="masks", recipe="lexical")
+    workspace.services.predictions.train_and_predict("lockdown", sources="masks", recipe="lexical")
     assert workspace.timeline_basis("lockdown").method == "calibrated"
 
 

@@ -16,8 +16,8 @@ WHEN = "Wed Apr 01 12:00:00 +0000 2020"
 def imported(workspace):
     def imported(*files, **hints):
         report = workspace.import_posts(*files, **hints)[0]
-        posts = workspace.store.query("SELECT * FROM posts ORDER BY id").set_index("id")
-        edges = workspace.store.query("SELECT source, relation, target FROM edges")
+        posts = workspace.services.store.query("SELECT * FROM posts ORDER BY id").set_index("id")
+        edges = workspace.services.store.query("SELECT source, relation, target FROM edges")
         return report, posts, {" ".join(edge) for edge in edges.itertuples(index=False)}
 
     return imported

@@ -14,29 +14,29 @@ def ended(board, job):
 
 
 def test_a_job_runs_in_its_own_process_and_is_not_started_twice(workspace):
-    with workspace.store.locked():
-        job = workspace.jobs.start("Zone", "set_time_zone", name="Europe/Paris")
-        assert workspace.jobs.start("Zone", "set_time_zone", name="Europe/Paris").id == job.id
+    with workspace.services.store.locked():
+        job = workspace.services.jobs.start("Zone", "set_time_zone", name="Europe/Paris")
+        assert workspace.services.jobs.start("Zone", "set_time_zone", name="Europe/Paris").id == job.id
     assert ended(Board(workspace.path), job).state == "done"
     assert workspace.time_zone() == "Europe/Paris"
 
 
 def test_a_failure_says_why(workspace):
-    job = ended(workspace.jobs, workspace.jobs.start("Zone", "set_time_zone", name="Mars"))
+    job = ended(workspace.services.jobs, workspace.services.jobs.start("Zone", "set_time_zone", name="Mars"))
     assert job.state == "failed"
     assert job.message.startswith('No time zone "Mars"')
 
 
 @pytest.mark.parametrize("state", ["cancelled", "interrupted"])
 def test_a_stopped_job_says_so_and_resumes(workspace, state):
-    with workspace.store.locked():
-        job = workspace.jobs.start("Zone", "set_time_zone", name="Asia/Tokyo")
-        workspace.jobs.cancel(job.id) if state == "cancelled" else psutil.Process(job.pid).kill()
-        assert ended(workspace.jobs, job).state == state
+    with workspace.services.store.locked():
+        job = workspace.services.jobs.start("Zone", "set_time_zone", name="Asia/Tokyo")
+        workspace.services.jobs.cancel(job.id) if state == "cancelled" else psutil.Process(job.pid).kill()
+        assert ended(workspace.services.jobs, job).state == state
     assert workspace.time_zone() == "UTC"
-    assert ended(workspace.jobs, workspace.jobs.resume(job.id)).state == "done"
+    assert ended(workspace.services.jobs, workspace.services.jobs.resume(job.id)).state == "done"
     assert workspace.time_zone() == "Asia/Tokyo"
-    assert len(workspace.jobs.all()) == 1
+    assert len(workspace.services.jobs.all()) == 1
 
 
 def test_time_left_follows_the_rate_so_far(monkeypatch):

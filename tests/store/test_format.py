@@ -27,13 +27,19 @@ def old(tmp_path):
 
 
 def test_a_format_1_workspace_opens_with_all_its_data(old, workspace, tmp_path):
-    pd.testing.assert_frame_equal(old.store.query(COLUMNS), workspace.store.query(COLUMNS))
+    pd.testing.assert_frame_equal(old.services.store.query(COLUMNS), workspace.services.store.query(COLUMNS))
     assert list(old.contents().values()) == [160, 160, 121, 800, 1, 0]
-    assert old.label_tally("tolls") == {"labelled": 61, "audit": 1, "queue": 0, "answers": 1, "skipped": 1}
+    assert old.services.labels.label_tally("tolls") == {
+        "labelled": 61,
+        "audit": 1,
+        "queue": 0,
+        "answers": 1,
+        "skipped": 1,
+    }
     assert old.timeline("tolls")["score"].sum() == 2
     assert old.results(5).scores["macro_f1"].tolist() == pytest.approx([0.943, 0.28], abs=1e-3)
-    assert old.distillation_report("tolls")["current"]
-    assert old.learning_curve("tolls")["n"] == 61
+    assert old.services.distillation.distillation_report("tolls")["current"]
+    assert old.services.labels.learning_curve("tolls")["n"] == 61
     old.export_posts(tmp_path / "out.csv")
     assert pd.read_csv(tmp_path / "out.csv")["author"][0] == "anon-2294d062ec9e7048"
 
@@ -56,9 +62,9 @@ def test_every_class_that_a_model_file_may_name_can_be_built_from_its_stored_fie
 
 
 def test_a_newer_format_is_refused_untouched(old):
-    with duckdb.connect(old.store.file) as db:
+    with duckdb.connect(old.services.store.file) as db:
         db.execute("UPDATE settings SET value = '99' WHERE key = 'format'")
-    before = old.store.file.read_bytes()
+    before = old.services.store.file.read_bytes()
     with pytest.raises(WorkspaceError, match="format 99"):
         Workspace(old.path)
-    assert old.store.file.read_bytes() == before
+    assert old.services.store.file.read_bytes() == before

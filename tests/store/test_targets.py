@@ -8,11 +8,11 @@ from stance_core.store import targets
 
 
 def chosen(workspace, texts, **fields):
-    with workspace.store.write() as db:
+    with workspace.services.store.write() as db:
         db.executemany("INSERT INTO posts (id, text) VALUES ($1, $1)", [[text] for text in texts])
         targets.update(db, replace(targets.create(db, "t"), **fields))
         targets.refresh_posts(db)
-    return set(workspace.store.query("SELECT post_id FROM target_posts")["post_id"])
+    return set(workspace.services.store.query("SELECT post_id FROM target_posts")["post_id"])
 
 
 def test_every_keyword_group_must_match_as_whole_words(workspace):
@@ -29,7 +29,7 @@ def test_keywords_are_text_in_any_script(workspace):
 
 
 def test_names_ignore_case_and_hyphens_and_typos_get_a_hint(workspace):
-    with workspace.store.write() as db:
+    with workspace.services.store.write() as db:
         targets.create(db, "stay at home orders")
         with pytest.raises(InputError, match="already a target"):
             targets.create(db, "Stay-at-home Orders")
@@ -40,7 +40,7 @@ def test_names_ignore_case_and_hyphens_and_typos_get_a_hint(workspace):
 
 def test_a_failed_change_leaves_nothing(workspace):
     before = workspace.revision()
-    with pytest.raises(InputError), workspace.store.write() as db:
+    with pytest.raises(InputError), workspace.services.store.write() as db:
         targets.create(db, "masks")
         targets.create(db, " ")
     assert workspace.targets() == []
@@ -48,10 +48,10 @@ def test_a_failed_change_leaves_nothing(workspace):
 
 
 def test_a_remembered_answer_gives_way_to_another_process(workspace, stance):
-    os.utime(workspace.store.file, (0, 0))  # Old enough for answers to be kept.
+    os.utime(workspace.services.store.file, (0, 0))  # Old enough for answers to be kept.
     assert workspace.targets() == []
-    with workspace.store.locked():
+    with workspace.services.store.locked():
         assert workspace.targets() == []  # This would wait for the lock if it opened the file.
     stance("target", "add", "masks")
-    os.utime(workspace.store.file, (1, 1))
+    os.utime(workspace.services.store.file, (1, 1))
     assert [target.name for target in workspace.targets()] == ["masks"]

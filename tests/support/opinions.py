@@ -72,7 +72,7 @@ def store(workspace, table, target="curfew", name="posts.csv", **columns):
     workspace.import_posts(rows, target=target)
     about = workspace.target(target)
     scored = table.assign(id=ids, parts=None, predicted=np.array([*STANCES, ""])[table["predicted"]])
-    with workspace.store.write() as db:
+    with workspace.services.store.write() as db:
         if not models.current(db, about.id):
             order = {"recipe": "lexical", "settings": {}, "seed": 0, "asked_channels": []}
             card = {"recipe": "lexical", "order": order, "evidence": "", "classes": STANCES, "labels": 0}

@@ -32,29 +32,33 @@ def unscored(workspace):
 
 def busy(workspace):
     unscored(workspace)
-    with workspace.store.locked():
-        job = workspace.jobs.start(f"Training auto and scoring {TARGET}", "train_and_predict", target=TARGET)
+    with workspace.services.store.locked():
+        job = workspace.services.jobs.start(
+            f"Training auto and scoring {TARGET}", "train_and_predict", target=TARGET
+        )
         psutil.Process(job.pid).suspend()
-    workspace.jobs.update(job.id, message="Encoding posts: 256 of 1,000, about 32 s left", fraction=0.256)
+    workspace.services.jobs.update(
+        job.id, message="Encoding posts: 256 of 1,000, about 32 s left", fraction=0.256
+    )
 
 
 def failed(workspace):
     unscored(workspace)
-    job = workspace.jobs.start(
+    job = workspace.services.jobs.start(
         "Training auto", "train", target=TARGET, settings={"encoder": str(workspace.path)}
     )
     job.process().wait()
 
 
 def damaged(workspace):
-    workspace.store.file.write_bytes(b"not a database" * 1000)
+    workspace.services.store.file.write_bytes(b"not a database" * 1000)
 
 
 def finished(workspace):
     workspace.load_demo()
-    workspace.label(TARGET, workspace.task(TARGET).labelled["id"][0], "none", "ana")
-    workspace.distill_and_predict(TARGET)
-    workspace.refit_queue(TARGET)
+    workspace.label(TARGET, workspace.services.models.task(TARGET).labelled["id"][0], "none", "ana")
+    workspace.services.distillation.distill_and_predict(TARGET)
+    workspace.services.queue.refit_queue(TARGET)
     workspace.experiment(shots=[0, 25], seeds=[24, 524], recipes=["lexical", "majority"])
 
 
@@ -129,7 +133,9 @@ def tour(app, words, every_tab):
 def test_every_page_guides_and_fits(state, browser, workspace, request):
     reach, words = STATES[state]
     reach(workspace)
-    request.addfinalizer(lambda: [workspace.jobs.cancel(job.id) for job in workspace.jobs.all()])
+    request.addfinalizer(
+        lambda: [workspace.services.jobs.cancel(job.id) for job in workspace.services.jobs.all()]
+    )
     found = {}
     for theme, width in LOOKS:
         with opened(browser, workspace, theme, width) as app:

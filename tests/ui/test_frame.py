@@ -40,7 +40,7 @@ def test_links_open_the_tab_or_the_mode_that_they_promise(app, workspace):
     expect(page.get_by_role("button", name="Create")).to_be_visible()
 
     workspace.add_target("lockdown")
-    workspace.train_and_predict("lockdown", recipe="lexical")
+    workspace.services.predictions.train_and_predict("lockdown", recipe="lexical")
     follow(app, "Timeline")
     follow(app, "Label random posts")
     expect(page.get_by_role("radio", name="Random only")).to_be_checked()
@@ -73,7 +73,7 @@ def test_a_download_that_fails_says_why(app, workspace):
 def test_a_damaged_workspace_leads_to_its_backup(app, workspace, tmp_path):
     workspace.import_posts(written(count=20), target="lockdown")
     backup = workspace.backup(tmp_path / "backup.zip")
-    workspace.store.file.write_bytes(b"damage" * 5000)
+    workspace.services.store.file.write_bytes(b"damage" * 5000)
     page = app.open("models")
     page.locator('input[type="file"]').set_input_files(backup)
     page.get_by_role("textbox", name="new workspace").fill("saved")
@@ -84,7 +84,7 @@ def test_a_damaged_workspace_leads_to_its_backup(app, workspace, tmp_path):
 def test_the_view_outlasts_another_page_and_a_tab_does_not(app, workspace):
     posts = demo().posts.query("target == 'masks'")
     workspace.import_posts(posts)
-    workspace.train_and_predict("masks", recipe="lexical")
+    workspace.services.predictions.train_and_predict("masks", recipe="lexical")
     workspace.add_target("nothing", keywords="zzzz")
     page = app.open()
     page.get_by_role("radio", name="Week").click()

@@ -16,7 +16,7 @@ def post_on(page):
 
 
 def stored(workspace):
-    rows = workspace.store.query(
+    rows = workspace.services.store.query(
         "SELECT text, stance FROM labels JOIN posts ON id = post_id ORDER BY labelled_at"
     )
     return rows.to_numpy().tolist()
@@ -40,14 +40,14 @@ def test_twenty_labels_by_keyboard_outlive_a_killed_server(posts, app, workspace
     page = app.open("label", coder="ana")
     expect(page.locator(".st-key-tally")).to_contain_text("You have labelled 20.")
     assert stored(workspace) == given
-    assert workspace.coders("lockdown")["coder"].tolist() == ["ana"]
+    assert workspace.services.labels.coders("lockdown")["coder"].tolist() == ["ana"]
     assert "guess:" not in page.locator(".st-key-post").inner_text()
 
 
 def test_hasty_keys_label_only_what_was_seen_and_typing_labels_nothing(posts, app, workspace):
     page = app.open("label")
     seen = post_on(page).inner_text()
-    with workspace.store.locked():  # The server cannot answer, so the post stays on the screen.
+    with workspace.services.store.locked():  # The server cannot answer, so the post stays on the screen.
         for key in "fan":
             page.keyboard.press(key)
             page.wait_for_timeout(300)
@@ -74,11 +74,13 @@ def test_hasty_keys_label_only_what_was_seen_and_typing_labels_nothing(posts, ap
     assert workspace.target("lockdown").guidelines == "fans u"
     assert stored(workspace) == [[seen, "favor"]]
 
-    workspace.label("lockdown", workspace.task("lockdown").labelled["id"].item(), "none", "ben")
+    workspace.label(
+        "lockdown", workspace.services.models.task("lockdown").labelled["id"].item(), "none", "ben"
+    )
     page.get_by_role("tab", name="Coders").click()
     expect(page.get_by_text("ben: none, me: favor")).to_be_visible()
     page.get_by_role("button", name="Against", exact=True).click()
     expect(page.get_by_text("Open disagreements: 0")).to_be_visible()
-    assert workspace.task("lockdown").labelled["stance"].tolist() == ["against"]
+    assert workspace.services.models.task("lockdown").labelled["stance"].tolist() == ["against"]
     page.get_by_role("button", name="Undo the last ruling").click()
     expect(page.get_by_text("Open disagreements: 1")).to_be_visible()

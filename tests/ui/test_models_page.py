@@ -37,7 +37,7 @@ def test_train_read_and_try_a_model_from_a_link_to_the_page(app, workspace):
 def test_training_again_from_the_timeline_or_the_form_keeps_the_models_options(app, workspace):
     posts = written(count=120)
     workspace.import_posts(posts.assign(stance=posts["stance"].where(posts.index < 80)), target="lockdown")
-    workspace.train_and_predict("lockdown", recipe="lexical", channels=["text"], seed=7)
+    workspace.services.predictions.train_and_predict("lockdown", recipe="lexical", channels=["text"], seed=7)
     order = workspace.model_card("lockdown")["order"]
     for number, (name, button) in enumerate((("", "Train again"), ("models", "Train and score")), 1):
         workspace.label("lockdown", posts["id"][80 + number], "favor")

@@ -37,11 +37,11 @@ def test_a_large_graph_is_prepared_by_a_job_that_stays_cancelled(workspace, monk
     monkeypatch.setattr("stance_core.api.network.QUICK_EDGES", 100)
     two_camps(workspace)
     assert "other pages meanwhile" in open_page().info[0].value
-    (job,) = workspace.jobs.all()
-    workspace.jobs.cancel(job.id)
+    (job,) = workspace.services.jobs.all()
+    workspace.services.jobs.cancel(job.id)
     assert "Start the job above again" in open_page().info[0].value
-    job = workspace.jobs.resume(job.id)
-    while workspace.jobs.get(job.id).state == "running":
+    job = workspace.services.jobs.resume(job.id)
+    while workspace.services.jobs.get(job.id).state == "running":
         time.sleep(0.1)
     assert any("all 50 authors" in caption.value for caption in open_page().caption)
 

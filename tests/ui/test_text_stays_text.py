@@ -42,7 +42,7 @@ def fill(workspace):
     workspace.import_events(
         pd.DataFrame({"date": ["2020-04-08", "2020-04-14"], "title": [EVENT, f"{EVENT} {PLANTED}"]})
     )
-    workspace.train_and_predict(TARGET, recipe="lexical")
+    workspace.services.predictions.train_and_predict(TARGET, recipe="lexical")
     workspace.experiment(shots=20, seeds=1, recipes=["lexical", "majority"])
 
 

@@ -20,7 +20,9 @@ def test_two_tabs_a_job_and_the_command_line_lose_no_label(workspace, app, tmp_p
     )
     with (tmp_path / "job.csv").open("rb") as file:
         uploads.keep(workspace.path, "batch", [("job.csv", file)])
-    job = workspace.jobs.start("Import", "import_upload", batch="batch", plans={"job.csv": {"kind": "posts"}})
+    job = workspace.services.jobs.start(
+        "Import", "import_upload", batch="batch", plans={"job.csv": {"kind": "posts"}}
+    )
 
     answers = 0
     while answers < 3 or command.poll() is None or job.process():
@@ -32,5 +34,5 @@ def test_two_tabs_a_job_and_the_command_line_lose_no_label(workspace, app, tmp_p
 
     assert command.returncode == 0
     assert workspace.contents()["posts"] == 40_200
-    counts = workspace.store.query("SELECT count(*) AS n FROM labels GROUP BY coder")
+    counts = workspace.services.store.query("SELECT count(*) AS n FROM labels GROUP BY coder")
     assert counts["n"].tolist() == [answers, answers]

@@ -47,7 +47,7 @@ def show_imports(workspace: Workspace) -> None:
         chosen = st.selectbox(
             "Report of", list(files), format_func=lambda number: f"{files[number]} ({number})"
         )
-        show_report(workspace, workspace.import_report(chosen), "chosen")
+        show_report(workspace, workspace.services.data.import_report(chosen), "chosen")
         if st.button("Remove this import", icon=":material/delete:"):
             _confirm_removal(workspace, chosen, files[chosen])
 

@@ -23,7 +23,7 @@ def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> dic
 
     def look(plan: dict[str, Any]) -> Preview:
         given = {name: value for name, value in plan.items() if value not in (None, {})}
-        return cached(workspace.preview, path, **given)
+        return cached(workspace.services.data.preview, path, **given)
 
     with st.container(border=True):
         heading, body = st.container(), st.container()

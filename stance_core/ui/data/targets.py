@@ -25,7 +25,7 @@ def edit_targets(workspace: Workspace) -> None:
     targets = {target.id: target for target in workspace.targets()}
     if targets:
         _show_targets(workspace)
-    elif workspace.has_posts():
+    elif workspace.services.data.has_posts():
         st.info("Name a target below. It can take all the posts, or those that match keywords.")
     # A target that was just saved stays open, since its keywords usually take a second try.
     options, saved = [_NEW.id, *targets], st.session_state.get("saved target")
@@ -51,7 +51,7 @@ def edit_targets(workspace: Workspace) -> None:
 
 def _show_targets(workspace: Workspace) -> None:
     show_table(
-        cached(workspace.target_table),
+        cached(workspace.services.targets.target_table),
         name=("Target", plain),
         description=("The author supports", plain),
         classes=("Classes", "{}"),
@@ -112,7 +112,7 @@ def _ask_fields(workspace: Workspace, target: Target, key: str) -> dict[str, Any
 
 
 def _show_matches(workspace: Workspace, keywords: list[str]) -> None:
-    count, texts = cached(workspace.keyword_matches, keywords)
+    count, texts = cached(workspace.services.targets.keyword_matches, keywords)
     st.markdown(f"**{count:,}** of {cached(workspace.contents)['posts']:,} posts match.")
     for text in texts[:3]:
         st.caption(f"“{plain(textwrap.shorten(text, 200))}”")

@@ -21,7 +21,7 @@ _JOB_BYTES = 3_000_000  # less than this is imported sooner than a job would sta
 
 def import_files(workspace: Workspace) -> None:
     state = st.session_state.setdefault(f"upload {workspace.path}", {"round": 0, "batch": None})
-    if workspace.is_synthetic():
+    if workspace.services.data.is_synthetic():
         next_step("This workspace holds the demo. Give your own posts a new one.", "data", tab="Workspaces")
     files = st.file_uploader(
         "Files of posts, labels, edges, events or authors, as they were exported",
@@ -30,16 +30,20 @@ def import_files(workspace: Workspace) -> None:
     )
     batch = hashlib.sha256(" ".join(file.file_id for file in files).encode()).hexdigest()[:16]
     if state["batch"] not in (None, batch):
-        workspace.discard_upload(state["batch"])
+        workspace.services.data.discard_upload(state["batch"])
     state["batch"] = batch
     if not files:
         _show_last_import(workspace, state)
         return
 
     with st.spinner("Reading the start of each file"):
-        groups = _alike(workspace, workspace.keep_upload(batch, ((file.name, file) for file in files)))
+        groups = _alike(
+            workspace, workspace.services.data.keep_upload(batch, ((file.name, file) for file in files))
+        )
     targets = [target.name for target in workspace.targets()]
-    targets += [name for group in groups for name in cached(workspace.preview, group[0]).targets]
+    targets += [
+        name for group in groups for name in cached(workspace.services.data.preview, group[0]).targets
+    ]
     plans = [ask_plan(workspace, group, list(dict.fromkeys(targets))) for group in groups]
     if st.button("Import", type="primary", icon=":material/upload:", disabled=not plans or None in plans):
         by_file = {
@@ -52,7 +56,7 @@ def _alike(workspace: Workspace, paths: list[Path]) -> list[list[Path]]:
     """Many files from one export are described once. A few may each be about something else."""
     groups = defaultdict(list)
     for path in paths:
-        preview = cached(workspace.preview, path)
+        preview = cached(workspace.services.data.preview, path)
         groups[(preview.kind, *preview.columns) if len(paths) > 6 else path].append(path)
     return list(groups.values())
 
@@ -64,7 +68,9 @@ def _import(workspace: Workspace, state: dict[str, Any], plans: dict[str, Any], 
         start_job(workspace, "Importing files", "import_upload", batch=batch, plans=plans)
     try:
         with st.spinner("Importing"):
-            state.update(reports=workspace.import_upload(batch, plans), round=state["round"] + 1)
+            state.update(
+                reports=workspace.services.data.import_upload(batch, plans), round=state["round"] + 1
+            )
     except InputError as error:
         st.error(in_words(error))
     else:
@@ -74,7 +80,7 @@ def _import(workspace: Workspace, state: dict[str, Any], plans: dict[str, Any], 
 def _show_last_import(workspace: Workspace, state: dict[str, Any]) -> None:
     held = cached(workspace.imports)["id"].tolist()
     newer = [number for number in held if number > state.get("newer_than", float("inf"))]
-    reports = state.get("reports") or list(map(workspace.import_report, newer))
+    reports = state.get("reports") or list(map(workspace.services.data.import_report, newer))
     reports = [report for report in reports if report.id in held]
     if not reports:
         st.caption(

@@ -49,5 +49,7 @@ def show_ablation(workspace: Workspace, results: Results) -> None:
     else:
         st.info("Tick at least one channel.")
     st.subheader(f"Ablation table ({fusion})", anchor=False)
-    show_scores_table(Table.of(runs.ablations(fusion), synthetic=workspace.is_synthetic()), "ablation")
+    show_scores_table(
+        Table.of(runs.ablations(fusion), synthetic=workspace.services.data.is_synthetic()), "ablation"
+    )
     st.caption("A post on which every ticked channel abstains gets the commonest class of the shots.")

@@ -60,5 +60,5 @@ def list_posts(workspace: Workspace, listed: pd.DataFrame, about: str) -> None:
     shown = f" The first {_LISTED} are listed." if len(listed) > _LISTED else ""
     st.write(f"**{counted(len(listed), 'post')}** {plain(about)}.{shown}")
     if len(listed):
-        posts = workspace.with_texts(listed.head(_LISTED))
+        posts = workspace.services.experiments.with_texts(listed.head(_LISTED))
         show_posts(posts, f"posts {about}", {"target": "About {}"}, stance=LABEL, runs=("Runs", "{:,}"))

@@ -31,4 +31,4 @@ def show_shots(workspace: Workspace, results: Results) -> None:
 
 def _table(workspace: Workspace, results: Results) -> Table:
     measure = pick("Score", measures(results), format_func=measure_name)
-    return Table.of(results, measure, workspace.is_synthetic())
+    return Table.of(results, measure, workspace.services.data.is_synthetic())

@@ -19,7 +19,7 @@ _MOST_PRESELECTED = 4
 
 
 def new_experiment(workspace: Workspace) -> None:
-    labels = cached(workspace.labelled_targets)
+    labels = cached(workspace.services.experiments.labelled_targets)
     if not labels:
         message = "An experiment needs labelled posts. Import a labelled file, or label some posts."
         next_step(message, "label" if workspace.targets() else "data")
@@ -31,7 +31,7 @@ def new_experiment(workspace: Workspace) -> None:
     if not panel.open:
         return
     with panel, friendly_errors():
-        forecast = cached(workspace.plan_experiment, **_grid(labels))
+        forecast = cached(workspace.services.experiments.plan_experiment, **_grid(labels))
         for note in forecast.notes:
             st.warning(plain(note))
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -40,7 +40,10 @@ def choose_results(workspace: Workspace) -> Results:
                     st.button("Refresh", key=f"refresh {number}")
                 elif st.button("Continue", key=f"continue {number}"):
                     start_job(
-                        workspace, f"Experiment #{number}", "experiment", **workspace.experiment_grid(number)
+                        workspace,
+                        f"Experiment #{number}",
+                        "experiment",
+                        **workspace.services.experiments.experiment_grid(number),
                     )
     results = cached(workspace.results, *sorted(chosen))
     if not results.runs:
@@ -53,7 +56,7 @@ def show_runs(workspace: Workspace, results: Results) -> None:
     st.caption("Every run, with its settings. `n` is its number of test posts.")
     runs = results.scores.round(4)
     st.dataframe(runs, hide_index=True, column_config={"seed": st.column_config.NumberColumn(format="%d")})
-    marked = runs.assign(note=SYNTHETIC) if workspace.is_synthetic() else runs
+    marked = runs.assign(note=SYNTHETIC) if workspace.services.data.is_synthetic() else runs
     download("CSV", "runs.csv", lambda: safe_csv(marked))
 
 

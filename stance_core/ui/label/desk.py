@@ -65,7 +65,7 @@ class Desk:
         self.question, self.note = taken or self.question, "Taken back." if taken else "Nothing to undo."
 
     def restore_skipped(self) -> None:
-        self.workspace.restore_skipped(self.target.name, self.coder)
+        self.workspace.services.labels.restore_skipped(self.target.name, self.coder)
         self.note = "The skipped posts will be asked again."
 
     def button(self, label: str, key: str | None, action: Callable[..., None], *arguments: str) -> None:
@@ -132,7 +132,7 @@ def _show_desk(desk: Desk, show_guess: bool) -> None:
             desk.button("Skip", "S", desk.skip)
         desk.button("Undo", "U", desk.undo)
 
-    tally = workspace.label_tally(target.name, desk.coder)
+    tally = workspace.services.labels.label_tally(target.name, desk.coder)
     with st.container(key="tally", gap="xsmall"):
         st.write(f"{desk.note} You have labelled **{tally['answers']:,}**.")
         st.caption(

@@ -16,7 +16,7 @@ from stance_core.workspace import Workspace
 
 def model_status(workspace: Workspace, target: Target) -> bool:
     """Also starts a refit when one is due. Returns whether one is running."""
-    state = workspace.keep_queue_fresh(target.name)
+    state = workspace.services.queue.keep_queue_fresh(target.name)
     if fit := state["fit"]:
         line = f"The queue's model (`{fit['recipe']}`) has learned from the text of {fit['labels']:,} posts."
         line += f" {plain(fit['problem'])}" if "problem" in fit else ""
@@ -26,14 +26,14 @@ def model_status(workspace: Workspace, target: Target) -> bool:
     if state["failure"]:
         st.warning(f"The model could not refit; labelling still works. {plain(state['failure'])}")
         if st.button("Refit again"):
-            workspace.keep_queue_fresh(target.name, retry=True)
+            workspace.services.queue.keep_queue_fresh(target.name, retry=True)
             st.rerun()
     return state["running"]
 
 
 def follow_refit(workspace: Workspace, target: Target) -> None:
     """The model's state, for a view that is drawn again once a refit ends."""
-    running = workspace.keep_queue_fresh(target.name)["running"]
+    running = workspace.services.queue.keep_queue_fresh(target.name)["running"]
 
     @st.fragment(run_every=1 if running else None)
     @friendly_errors()
@@ -46,7 +46,7 @@ def follow_refit(workspace: Workspace, target: Target) -> None:
 
 def show_progress(workspace: Workspace, target: Target) -> None:
     follow_refit(workspace, target)
-    if curve := workspace.learning_curve(target.name):
+    if curve := workspace.services.labels.learning_curve(target.name):
         show_curve(curve)
         next_step("The timeline takes in new labels once you train and score the target's model.", "models")
     else:

@@ -18,7 +18,7 @@ _AT_A_TIME = 10
 
 
 def show_coders(workspace: Workspace, target: Target, coder: str) -> None:
-    if not (coders := cached(workspace.coders, target.name)).empty:
+    if not (coders := cached(workspace.services.labels.coders, target.name)).empty:
         counts = {stance: (marked(stance), "{:,}") for stance in target.classes}
         show_table(coders, coder=("Coder", plain), texts=("Texts", "{:,}"), **counts)
     if (pairs := cached(workspace.agreement, target.name)).empty:
@@ -44,7 +44,7 @@ def show_coders(workspace: Workspace, target: Target, coder: str) -> None:
 
 def show_suspects(workspace: Workspace, target: Target, coder: str) -> None:
     follow_refit(workspace, target)
-    suspects = cached(workspace.suspect_labels, target.name)
+    suspects = cached(workspace.services.labels.suspect_labels, target.name)
     if suspects.empty:
         st.info("No label is in doubt. Any that the model firmly disputes will come up here.")
     else:
@@ -75,7 +75,7 @@ def _ask_for_rulings(
 
     def undo() -> None:
         if ruled:
-            workspace.unsettle(target.name, ruled.pop())
+            workspace.services.labels.unsettle(target.name, ruled.pop())
 
     if ruled or len(posts):
         st.button("Undo the last ruling", on_click=guarded(undo), disabled=not ruled)

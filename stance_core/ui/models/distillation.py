@@ -23,7 +23,7 @@ def distillation_panel(workspace: Workspace, target: Target) -> None:
         "student becomes the teacher, for as long as that helps. Automatic labels are never stored as labels."
     )
     _form(workspace, target)
-    if report := cached(workspace.distillation_report, target.name):
+    if report := cached(workspace.services.distillation.distillation_report, target.name):
         _show_report(report)
 
 

@@ -1,12 +1,11 @@
 """How good the current model is."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
 from stance_core.charts.confusion import confusion_chart
 from stance_core.evaluation.advice import on_quality
+from stance_core.results import ModelCard
 from stance_core.ui.context import cached
 from stance_core.ui.jobs import running
 from stance_core.ui.links import next_step
@@ -26,12 +25,12 @@ def show_quality(workspace: Workspace, target: Target) -> None:
         st.info("There is no model for this target yet. Train one above: `auto` needs no labels to start.")
 
 
-def _show_card(card: dict[str, Any]) -> None:
+def _show_card(card: ModelCard) -> None:
     borrowed = f", borrowing from {plain(', '.join(card['sources']))}" if card["sources"] else ""
     st.write(
         f"The current model is `{card['recipe']}`, trained on {counted(card['labels'], 'label')}{borrowed}."
     )
-    if distilled := card["order"].get("distilled"):
+    if distilled := card["distilled"]:
         st.caption(f"Distilled, with {counted(distilled['automatic_labels'], 'automatic label')} besides.")
     if not (quality := card["quality"]):
         if card["new_labels"]:

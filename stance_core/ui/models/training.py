@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from stance_core.api.models import options_of
 from stance_core.models.recipes import RECIPES, get_recipe
+from stance_core.results import ModelCard
 from stance_core.ui.context import cached
 from stance_core.ui.jobs import running, start_job
 from stance_core.ui.links import go_to
@@ -26,7 +26,7 @@ def is_large(workspace: Workspace, target: Target) -> bool:
 
 def lenders(workspace: Workspace, target: Target) -> list[str]:
     """The other targets that have labels."""
-    return [name for name in cached(workspace.labelled_targets) if name != target.name]
+    return [name for name in cached(workspace.services.experiments.labelled_targets) if name != target.name]
 
 
 def job_button(
@@ -46,13 +46,13 @@ def score_button(workspace: Workspace, target: Target, label: str) -> None:
     job_button(workspace, target, label, f"Scoring {target.name}", "predict")
 
 
-def training_form(workspace: Workspace, target: Target, card: dict[str, Any] | None) -> None:
+def training_form(workspace: Workspace, target: Target, card: ModelCard | None) -> None:
     counts = cached(workspace.counts, target.name)
     posts = counted(counts["posts"], "post")
     st.write(f"**{plain(target.name)}** has {posts}, {counts['labelled']:,} of them labelled.")
-    options = _ask_options(workspace, target, options_of(card) if card else {})
+    options = _ask_options(workspace, target, card["options"] if card else {})
     if large := is_large(workspace, target):
-        times = workspace.scoring_times(counts["posts"])
+        times = workspace.services.predictions.scoring_times(counts["posts"])
         estimates = ", ".join(f"`{name}` {duration(seconds)}" for name, seconds in times.items())
         st.info(
             f"Scoring all these posts without a GPU takes roughly: {estimates}. Train first: you will see "
@@ -103,18 +103,18 @@ def _ask_details(recipe: str, kept: dict[str, Any]) -> dict[str, Any]:
         }
 
 
-def _show_state(workspace: Workspace, target: Target, card: dict[str, Any] | None, unscored: int) -> None:
+def _show_state(workspace: Workspace, target: Target, card: ModelCard | None, unscored: int) -> None:
     if running(workspace, target=target.name):
         st.caption("The job above goes on if you use another page, or close this one.")
     elif card and card["stale"]:
         st.markdown(f"{outdated(card)} Train again to catch up.")
-    elif card and not unscored and cached(workspace.has_dates, target.name):
+    elif card and not unscored and cached(workspace.services.series.has_dates, target.name):
         go_to("timeline", "Every post is scored. Next: read the timeline")
     elif card and not unscored:
         go_to("experiments", "Every post is scored. Next: compare recipes and channels")
 
 
-def scoring_panel(workspace: Workspace, target: Target, card: dict[str, Any]) -> None:
+def scoring_panel(workspace: Workspace, target: Target, card: ModelCard) -> None:
     for remark in card["remarks"]:
         st.caption(remark)
     counts = cached(workspace.counts, target.name)

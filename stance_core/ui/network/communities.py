@@ -26,7 +26,7 @@ def show_communities(workspace: Workspace, target: str | None) -> None:
         st.plotly_chart(stance_mix_chart(profiles.set_index("community")))
     else:
         next_step("Once posts are labelled or scored, this shows which view each community holds.", "models")
-    dated = target is not None and cached(workspace.has_dates, target)
+    dated = target is not None and cached(workspace.services.series.has_dates, target)
     for start in range(0, len(profiles), 2):
         pair = profiles.iloc[start : start + 2].itertuples()
         for column, profile in zip(st.columns(2), pair, strict=False):

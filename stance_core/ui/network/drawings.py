@@ -59,7 +59,7 @@ def show_map(workspace: Workspace, target: str | None) -> None:
 
 
 def choose_relation(workspace: Workspace) -> str:
-    relations = list(cached(workspace.relations))
+    relations = list(cached(workspace.services.network.relations))
     options = [ALL_RELATIONS, *relations] if len(relations) > 1 else relations
     chosen = st.segmented_control(
         "Relation",
@@ -86,7 +86,7 @@ def _choose_view(workspace: Workspace, target: str | None) -> View:
             key="network colour",
             persist_state="page",
         )
-        share = cached(workspace.share_posting, target) if target else 1
+        share = cached(workspace.services.network.share_posting, target) if target else 1
         narrowed = 0 < share < 1 and st.toggle(
             "This target only",
             share < _MOSTLY,

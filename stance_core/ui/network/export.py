@@ -15,7 +15,7 @@ MOST_EDGES = 1_000_000
 
 def export_graph(workspace: Workspace) -> None:
     st.caption("Every edge, with each account's community and stances, for Gephi, igraph or NetworkX.")
-    relation, counts = choose_relation(workspace), cached(workspace.relations)
+    relation, counts = choose_relation(workspace), cached(workspace.services.network.relations)
     if (sum(counts.values()) if relation == ALL_RELATIONS else counts[relation]) > MOST_EDGES:
         st.info(
             f"A download holds at most {MOST_EDGES:,} edges. "

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from stance_core.api.models import options_of
 from stance_core.opinion.options import BY_FILE
 from stance_core.opinion.sample import ELSEWHERE, UNLIKE
 from stance_core.ui.context import cached
@@ -63,7 +62,7 @@ def offer_training(workspace: Workspace, target: Target) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(outdated(card))
             if card["recipe"] in ("auto", "lexical") and not is_large(workspace, target):
-                train_button(workspace, target, "Train again", **options_of(card))
+                train_button(workspace, target, "Train again", **card["options"])
             else:
                 go_to("models", "Train again")
 
@@ -79,7 +78,7 @@ def show_basis(workspace: Workspace, view: View) -> None:
         )
     mixed = any(basis.set_aside.keys() & {ELSEWHERE, UNLIKE} for basis in bases.values())
     apart = view.options["files"] or view.options.get("split") == BY_FILE
-    if mixed and not apart and len(cached(workspace.timeline_files, view.targets)) > 1:
+    if mixed and not apart and len(cached(workspace.services.opinions.timeline_files, view.targets)) > 1:
         st.info(
             "This chart joins files that seem to be different collections. To see one alone, choose it under "
             "**Posts from** in the sidebar, or split by file."

@@ -76,7 +76,7 @@ def _choose_posts(workspace: Workspace, target: Target) -> tuple[list[str], dict
             targets += st.multiselect(
                 "Compare with", others, placeholder="No other target", key=f"compared {scope}", **_KEPT
             )
-        known = cached(workspace.timeline_files, targets)
+        known = cached(workspace.services.opinions.timeline_files, targets)
         files = []
         if len(known) > 1:
             files = st.multiselect(
@@ -108,8 +108,8 @@ def _choose_split(workspace: Workspace, targets: list[str], chosen: dict[str, An
     """The Network page links here with `community` in the address."""
     splits = [
         name
-        for name in cached(workspace.timeline_splits)
-        if name != BY_FILE or len(cached(workspace.timeline_files, targets)) > 1
+        for name in cached(workspace.services.opinions.timeline_splits)
+        if name != BY_FILE or len(cached(workspace.services.opinions.timeline_files, targets)) > 1
     ]
     if (linked := st.query_params.pop("community", None)) and BY_COMMUNITY in splits:
         st.session_state["split"], st.session_state["groups"] = BY_COMMUNITY, [linked]
@@ -118,7 +118,7 @@ def _choose_split(workspace: Workspace, targets: list[str], chosen: dict[str, An
         return {}
     if split == BY_COMMUNITY:
         wait_for_network(workspace)
-    values = cached(workspace.timeline_groups, targets, split=split, files=chosen["files"])
+    values = cached(workspace.services.opinions.timeline_groups, targets, split=split, files=chosen["files"])
     st.session_state["groups"] = [name for name in st.session_state.get("groups", []) if name in values]
     groups = st.multiselect(
         "Show", values, key="groups", max_selections=MOST_GROUPS, placeholder="The largest", **_KEPT

@@ -16,7 +16,7 @@ def offer_demo(workspace: Workspace) -> None:
     if "lexical" in _loading(workspace):
         st.info("The demo's posts are being imported, and a model is being trained to score them.")
         st.stop()
-    if workspace.has_posts():
+    if workspace.services.data.has_posts():
         return
     if running(workspace, "import_upload"):
         st.info("Your files are being imported. This page goes on when they are in.")
@@ -42,7 +42,9 @@ def offer_demo(workspace: Workspace) -> None:
 
 def offer_upgrade(workspace: Workspace, target: Target) -> None:
     card = cached(workspace.model_card, target.name)
-    if not (workspace.is_synthetic() and card and card["recipe"] == "lexical") or _loading(workspace):
+    if not (workspace.services.data.is_synthetic() and card and card["recipe"] == "lexical") or _loading(
+        workspace
+    ):
         return
     note, action = st.columns([4, 1], vertical_alignment="center")
     note.caption(

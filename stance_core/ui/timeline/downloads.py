@@ -23,9 +23,12 @@ if (!window.savesTimeline) document.addEventListener("click", window.savesTimeli
 def offer_downloads(workspace: Workspace, view: View) -> None:
     targets, options = view.targets, view.options
     files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
-        "Report": ("report.html", lambda: workspace.report_html(targets, **options)),
-        "Timeline as CSV": ("timeline.csv", lambda: workspace.timeline_csv(targets, **options)),
-        "Events as CSV": ("events.csv", lambda: workspace.effects_csv(targets, **options)),
+        "Report": ("report.html", lambda: workspace.services.reports.report_html(targets, **options)),
+        "Timeline as CSV": (
+            "timeline.csv",
+            lambda: workspace.services.reports.timeline_csv(targets, **options),
+        ),
+        "Events as CSV": ("events.csv", lambda: workspace.services.reports.effects_csv(targets, **options)),
     }
     st.caption(
         "All follow the choices above. The report is one HTML file with the figures, the model's quality, "

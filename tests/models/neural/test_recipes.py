@@ -56,7 +56,7 @@ def test_a_saved_model_scores_as_the_trained_one_did(name, tiny, workspace):
     settings = {} if name in ("majority", "random") else tiny | {"epochs": 1}
     settings |= {"graph": "spectral"} if name == "ct-tn" else {}
     workspace.train("tolls", "trams", name, settings=settings)
-    task, features = workspace.task("tolls", ["trams"]), workspace.features()
+    task, features = workspace.services.models.task("tolls", ["trams"]), workspace.services.models.features()
     fresh = train(get_recipe(name, settings), task, features).model.predict(task.labelled, features)
 
     reopened = Workspace(workspace.path)

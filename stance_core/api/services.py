@@ -1,0 +1,51 @@
+"""The services of one workspace, each given what it needs."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from stance_core.api.data import DataService
+from stance_core.api.demo import DemoService
+from stance_core.api.distillation import DistillationService
+from stance_core.api.events import EventService
+from stance_core.api.experiments import ExperimentService
+from stance_core.api.housekeeping import HousekeepingService
+from stance_core.api.labels import LabelService
+from stance_core.api.models import ModelService
+from stance_core.api.network import NetworkService
+from stance_core.api.opinions import OpinionService
+from stance_core.api.predictions import PredictionService
+from stance_core.api.queue import QueueService
+from stance_core.api.report import ReportService
+from stance_core.api.series import SeriesService
+from stance_core.api.targets import TargetService
+from stance_core.api.watch import WatchService
+from stance_core.jobs.board import Board
+from stance_core.store.database import Store
+
+
+class Services:
+    def __init__(self, folder: Path) -> None:
+        self.store = store = Store(folder)
+        self.jobs = Board(folder)
+        self.targets = targets = TargetService(store)
+        self.data = DataService(store, targets)
+        self.housekeeping = HousekeepingService(store, targets, self.jobs)
+        self.models = ModelService(store, targets)
+        self.predictions = PredictionService(store, targets, self.models)
+        self.distillation = DistillationService(store, targets, self.models, self.predictions)
+        self.experiments = ExperimentService(store, self.models)
+        self.queue = QueueService(store, self.models, self.jobs)
+        self.labels = LabelService(store, self.queue)
+        self.network = NetworkService(store, targets, self.models)
+        self.opinions = OpinionService(store, targets, self.network)
+        self.series = SeriesService(store, targets, self.opinions)
+        self.events = EventService(store, self.opinions)
+        self.reports = ReportService(self.data, self.models, self.opinions, self.series, self.events)
+        self.demo = DemoService(self.data, self.predictions)
+        self.watch = WatchService(store, targets, self.data, self.models, self.predictions)
+
+    def verb(self, name: str) -> Callable[..., Any]:
+        """The method of this name, from whichever service has it."""
+        (owner,) = (service for service in vars(self).values() if name in vars(type(service)))
+        return getattr(owner, name)
