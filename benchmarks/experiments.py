@@ -119,7 +119,7 @@ def _whole_grid(folder: Path) -> np.ndarray:
     """As a user runs it: in a workspace, with splitting and storing included."""
     with tempfile.TemporaryDirectory() as path:
         workspace = Workspace(path)
-        workspace.cache = CACHE
+        (workspace.path / "cache").symlink_to(CACHE)
         for part in ("train", "test"):
             workspace.import_posts(pd.concat(corpora.pstance(folder, part).values(), ignore_index=True))
         began = time.process_time()

@@ -37,7 +37,7 @@ def _retrain(folder: Path) -> dict[str, float]:
     rows = corpora.pstance(folder, "train")
     with TemporaryDirectory() as scratch:
         workspace = Workspace(scratch)
-        workspace.cache = CACHE
+        (workspace.path / "cache").symlink_to(CACHE)
         workspace.import_posts(rows["Joe Biden"].head(400), rows["Donald Trump"])
         workspace.train("Joe Biden", ["Donald Trump"])
         return {

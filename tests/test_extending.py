@@ -54,7 +54,8 @@ STUDY = """
 from stance_core import Workspace
 study = Workspace("study")
 print(*(report.format for report in study.import_posts("posts.txt", "posts.json", target="t")))
-print(study.services.predictions.train_and_predict("t", recipe="shouts")["quality"]["macro_f1"], study.counts("t")["scored"])
+card = study.services.predictions.train_and_predict("t", recipe="shouts")
+print(card["quality"]["macro_f1"], study.counts("t")["scored"])
 print(study.results(study.experiment(shots=10, seeds=1, recipes="shouts")).scores["macro_f1"][0])
 """
 

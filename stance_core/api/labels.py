@@ -33,16 +33,16 @@ class LabelService:
         """
         with self.queue.opened(target) as (db, about):
             if second_opinion:
-                return _first(db, about, coder, review=queue.next_of_others)
+                return _first_question(db, about, coder, review=queue.next_of_others)
             tally = labels.tally(db, about.id, coder)
             if only_random or audit_is_due(tally["audit"], tally["queue"]):
-                return _first(db, about, coder, audit=queue.next_drawn)
-            return _first(db, about, coder, queue=queue.next_chosen, audit=queue.next_drawn)
+                return _first_question(db, about, coder, audit=queue.next_random)
+            return _first_question(db, about, coder, queue=queue.next_by_priority, audit=queue.next_random)
 
     def answer(self, target: str, question: Question, stance: str, coder: str = DEFAULT_CODER) -> None:
         """Store the label of a post that `next_question` or `undo` gave."""
         with self.store.write() as db:
-            about = _admit(db, target, question.post_id, stance, coder)
+            about = _checked_target(db, target, question.post_id, stance, coder)
             for post_id in queue.with_repeats(db, about.id, question.post_id):
                 labels.put(db, about.id, post_id, stance, coder, question.origin)
             if question.origin == "audit":
@@ -61,7 +61,7 @@ class LabelService:
         """Take back the coder's latest label or skip, and return its question. Imported labels stay."""
         with self.store.write() as db:
             about = targets.get(db, target)
-            taken = labels.take_back(db, about.id, coder)
+            taken = labels.undo(db, about.id, coder)
             return queue.question(db, about.id, *taken) if taken else None
 
     def label(
@@ -73,12 +73,14 @@ class LabelService:
         """
         check_choice("origin", origin, [name for name in ORIGINS if name != "file"])
         with self.store.write() as db:
-            labels.put(db, _admit(db, target, post_id, stance, coder).id, post_id, stance, coder, origin)
+            labels.put(
+                db, _checked_target(db, target, post_id, stance, coder).id, post_id, stance, coder, origin
+            )
 
     def settle(self, target: str, post_id: str, stance: str, coder: str = DEFAULT_CODER) -> None:
         """Rule on a post and its labelled repeats. The ruling counts; the coders' labels stay on record."""
         with self.store.write() as db:
-            about = _admit(db, target, post_id, stance, coder)
+            about = _checked_target(db, target, post_id, stance, coder)
             for repeat in queue.with_repeats(db, about.id, post_id):
                 labels.put(db, about.id, repeat, stance, coder, "settled")
 
@@ -120,15 +122,17 @@ class LabelService:
             return summaries.get(db, targets.get(db, target).id, "curve")
 
 
-def _first(db: Connection, target: Target, coder: str, **ways: Callable[..., str | None]) -> Question | None:
-    """The question from the first of the `ways`, by origin, that has one left."""
-    for origin, way in ways.items():
-        if post_id := way(db, target.id, coder):
+def _first_question(
+    db: Connection, target: Target, coder: str, **pickers: Callable[..., str | None]
+) -> Question | None:
+    """The question from the first of the `pickers`, by origin, that has one left."""
+    for origin, pick in pickers.items():
+        if post_id := pick(db, target.id, coder):
             return queue.question(db, target.id, post_id, origin)
     return None
 
 
-def _admit(db: Connection, target: str, post_id: str, stance: str, coder: str) -> Target:
+def _checked_target(db: Connection, target: str, post_id: str, stance: str, coder: str) -> Target:
     """Check a label, and make its post known to the queue."""
     about = targets.get(db, target)
     if stance not in about.classes:

@@ -15,7 +15,7 @@ from stance_core.api.targets import TargetService
 from stance_core.errors import InputError, NotReadyError
 from stance_core.models.recipes import get_recipe
 from stance_core.results import Distillation, ModelCard, Quality, StoredCard, TrainOptions
-from stance_core.store import labels, models, posts, predictions, targets
+from stance_core.store import accounts, labels, models, posts, predictions, targets
 from stance_core.store.database import Store
 from stance_core.vocabulary import STANCES
 
@@ -44,6 +44,7 @@ class ModelService:
         The model replaces the one before, and that one's predictions. If nothing it would learn from has
         changed, the current model is kept.
         """
+        from stance_core.models import storage
         from stance_core.models.model import train
 
         chosen = get_recipe(recipe, settings)
@@ -61,6 +62,7 @@ class ModelService:
             card
             and (card["stale"], card["options"], card["distilled"]) == (False, options, None)
             and card["unlabelled"] >= len(task.unlabelled)
+            and storage.is_intact(models.folder(self.store, card["id"]))
         ):
             return card
         trained = train(chosen, task, self.features(), options["channels"])
@@ -106,6 +108,9 @@ class ModelService:
                 f'The file has no labelled post about "{about.name}". '
                 + (f"Its targets: {', '.join(named)}." if len(named) else "It needs a stance column.")
             )
+        rows["author"] = pd.array(
+            self.store.fetch(accounts.resolve, rows["author"].to_numpy(object, na_value=None)), "str"
+        )
         learned = self.store.fetch(posts.labelled, about)
         return evaluate(model, rows.reset_index(drop=True), learned, self.features())
 

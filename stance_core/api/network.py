@@ -14,6 +14,7 @@ from stance_core.errors import InputError, NotReadyError
 from stance_core.network.drawing import Drawing
 from stance_core.network.names import ALL_RELATIONS, UNKNOWN
 from stance_core.store import network
+from stance_core.store.accounts import resolve
 from stance_core.store.database import Store
 from stance_core.store.pseudonyms import pseudonyms
 
@@ -131,7 +132,8 @@ class NetworkService:
 
         atlas = self._atlas()
         accounts = atlas.accounts.assign(stance=self._stances().on(target))
-        found = accounts.loc[number := find_account(accounts, name)]
+        (account,) = self.store.fetch(resolve, [name])
+        found = accounts.loc[number := find_account(accounts, account, name.strip())]
         with self.store.read() as db:
             edges = network.edges(db, list(atlas.edge_counts), found["account"])
             posts = network.posts_by(db, found["account"], LATEST_POSTS)

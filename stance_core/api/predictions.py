@@ -14,7 +14,7 @@ from stance_core.api.targets import TargetService
 from stance_core.errors import check_choice
 from stance_core.models.recipes import get_recipe
 from stance_core.results import ModelCard
-from stance_core.store import posts, predictions
+from stance_core.store import accounts, posts, predictions
 from stance_core.store.database import Store
 from stance_core.store.scratch import scratch
 from stance_core.vocabulary import STANCES
@@ -91,7 +91,9 @@ class PredictionService:
         """The prediction for a typed post, as one row like those of `predictions`. It is not stored."""
         from stance_core.models import scoring
 
-        post = pd.DataFrame({"id": [""], "author": [author], "text": [text]}, dtype="str")
+        post = pd.DataFrame(
+            {"id": [""], "author": self.store.fetch(accounts.resolve, [author]), "text": [text]}, dtype="str"
+        )
         scored = scoring.score(self.models.model(target)[1], post, self.models.features())
         return _with_leanings(scored.drop(columns="id"))
 

@@ -72,7 +72,7 @@ class SeriesService:
         sides = self._keys_on(target, as_date(date), checked(options))
         with self.store.read() as db:
             # Keys are hashes, so the smallest are a random sample.
-            texts, others = (timeline.said(db, keys.nsmallest(_COMPARED_POSTS)) for keys in sides)
+            texts, others = (timeline.distinct_texts(db, keys.nsmallest(_COMPARED_POSTS)) for keys in sides)
         return distinctive_words(texts, others, top)
 
     def _keys_on(self, target: str, date: dt.date, options: Options) -> tuple[pd.Series, pd.Series]:

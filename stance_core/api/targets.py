@@ -63,7 +63,7 @@ class TargetService:
         """Remove a target with its labels, model and predictions. Its posts stay, under no target."""
         with self.store.write() as db:
             target = targets.get(db, name)
-            imports.allow_again(db, target.id)
+            imports.allow_reimport(db, target.id)
             targets.delete(db, target)
         models.sweep(self.store)
 

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from stance_core.errors import InputError
+from stance_core.identity import text_keys
 from stance_core.ingest.inputs import Input, input_name
 from stance_core.ingest.reading import readers
 from stance_core.ingest.table import Hints
@@ -21,17 +22,19 @@ _TYPES = {
     "place": pa.int64(),
     "row": pa.int64(),
     "weight": pa.float32(),
-    "is_retweet": pa.bool_(),
+    "text_key": pa.uint64(),
+    **dict.fromkeys(("is_retweet", "kept"), pa.bool_()),
     **dict.fromkeys(("created_at", "labelled_at", "date"), pa.timestamp("us")),
 }
 _COLUMNS = {
-    "posts": "place id author handle created_at text lang is_retweet extra target stance",
+    "posts": "place id author handle created_at text lang is_retweet extra target stance text_key",
     "links": "place relation other by",
     "edges": "source target relation weight",
     "events": "date title kind",
-    "labels": "file row id text target stance coder origin labelled_at",
+    "labels": "file row id text target stance coder origin labelled_at text_key",
     "authors": "author handle attributes",
-    "skipped": "file row reason content",
+    "skipped": "file row reason content kept",
+    "names": "author handle",
 }
 _SCHEMAS = {
     table: pa.schema((name, _TYPES.get(name, pa.large_string())) for name in names.split())
@@ -71,10 +74,13 @@ def stage(given: Input, kind: str, hints: Hints, scratch: Path) -> Staged:
         }
         for reader in readers(given, kind, hints, staged.folder, passed_over):
             for rows in reader:
-                reasons.update(rows["skipped"]["reason"].value_counts().to_dict())
+                skipped = rows["skipped"] = rows["skipped"].assign(kept=rows["skipped"].get("kept", False))
+                reasons.update(skipped["reason"][~skipped["kept"]].value_counts().to_dict())
                 for table, frame in rows.items():
                     if "place" in frame.columns:  # each table of an input counts its posts from zero
                         frame["place"] += staged.rows
+                    if "text" in frame.columns:
+                        frame["text_key"] = text_keys(frame["text"].tolist())
                     if len(frame):
                         writers[table].write_table(pa.Table.from_pandas(frame, _SCHEMAS[table], False))
             staged.rows += reader.count

@@ -23,10 +23,11 @@ from stance_core.network.names import ALL_RELATIONS
 from stance_core.network.projection import project
 from stance_core.network.ties import degrees, list_accounts, list_ties, numbers, undirected
 from stance_core.store import network
+from stance_core.store.accounts import handles
 from stance_core.store.database import Store
 from stance_core.vocabulary import Target
 
-VERSION = 4
+VERSION = 5
 """Raise it when a change to the code makes the tables on disk out of date."""
 
 
@@ -45,12 +46,12 @@ class Atlas:
         """Every account with a tie: account, name, is_author, community, and inside (ties from there)."""
 
         def compute() -> pd.DataFrame:
-            accounts, ties = self._listed, self.ties(ALL_RELATIONS)
+            accounts, ties = self._all_accounts, self.ties(ALL_RELATIONS)
             progress.report(f"Finding communities among {len(accounts):,} accounts")
             found = find_communities(undirected(ties, len(accounts)), accounts["is_author"].to_numpy())
             return accounts.assign(community=found, inside=ties_from_inside(ties, found))
 
-        return self._kept("communities", compute)
+        return self._cached("communities", compute)
 
     def about(self, target: Target) -> "Atlas":
         """The same network and communities, but only those who posted on the target count as authors."""
@@ -70,7 +71,9 @@ class Atlas:
     def ties(self, relation: str) -> pd.DataFrame:
         if relation == ALL_RELATIONS:
             return pd.concat(map(self.ties, self.edge_counts), ignore_index=True)
-        return self._kept(f"ties-{relation}", lambda: list_ties(self._features.graph(relation), self._listed))
+        return self._cached(
+            f"ties-{relation}", lambda: list_ties(self._features.graph(relation), self._all_accounts)
+        )
 
     def drawn(self, relation: str) -> pd.DataFrame:
         """The accounts to draw: x, y and their number of ties. `attrs["authors"]` is how many have a tie."""
@@ -83,7 +86,7 @@ class Atlas:
             table.attrs["authors"] = int(self.accounts["is_author"][degrees(ties) > 0].sum())
             return table
 
-        return self._kept(f"layout-{relation}{self._view}", compute)
+        return self._cached(f"layout-{relation}{self._view}", compute)
 
     def lines(self, relation: str) -> pd.DataFrame:
         """The ties to draw, between positions in `drawn`. `attrs["ties"]` is how many join those accounts."""
@@ -95,11 +98,11 @@ class Atlas:
             table.attrs["ties"] = among.nnz // 2
             return table
 
-        return self._kept(f"lines-{relation}{self._view}", compute)
+        return self._cached(f"lines-{relation}{self._view}", compute)
 
     def author_map(self, relation: str) -> pd.DataFrame:
         """The authors on the map: x and y."""
-        return self._kept(
+        return self._cached(
             f"map-{relation}{self._view}",
             lambda: project(
                 self._features, self.relations(relation), self.accounts.query("is_author")["account"]
@@ -121,24 +124,24 @@ class Atlas:
         )
 
     @cached_property
-    def _listed(self) -> pd.DataFrame:
+    def _all_accounts(self) -> pd.DataFrame:
         def compute() -> pd.DataFrame:
             progress.report("Reading the edges")
-            authors = self._store.fetch(network.authors)
-            return list_accounts({name: self._features.graph(name) for name in self.edge_counts}, authors)
+            names = self._store.fetch(network.authors), self._store.fetch(handles)
+            return list_accounts({name: self._features.graph(name) for name in self.edge_counts}, *names)
 
-        return self._kept("accounts", compute)
+        return self._cached("accounts", compute)
 
-    def _kept(self, name: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    def _cached(self, name: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
         file = self._folder / f"{name}.parquet"
         if not file.exists():
             table = compute()
-            self._make_room()
+            self._prepare_folder()
             with replacing(file) as draft:
                 table.to_parquet(draft)
         return pd.read_parquet(file)
 
-    def _make_room(self) -> None:
+    def _prepare_folder(self) -> None:
         """Refuse to keep what was read before an import or an erasure, and drop earlier edges' tables."""
         with self._store.read() as db:
             if not self._folder.name.endswith(network.fingerprint(db)):

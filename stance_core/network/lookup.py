@@ -23,18 +23,12 @@ class Account:
     """The latest: created_at, text, target, label, predicted."""
 
 
-def find_account(accounts: pd.DataFrame, typed: str) -> int:
-    """The number of the account with this id or handle. Letter case and an @ count only to tell two apart."""
-    typed = typed.strip()
-    loose = typed.removeprefix("@").lower()
-    for column in ("account", "name"):
-        if len(found := accounts.index[accounts[column] == typed]):
-            return found[0]
-    names = accounts["name"].str.removeprefix("@").str.lower()
-    found = accounts.index[(names == loose) | (accounts["account"].str.lower() == loose)]
-    if len(found) == 1:
+def find_account(accounts: pd.DataFrame, account: str | None, typed: str) -> int:
+    """The number of `account`, which the user typed as `typed`."""
+    if len(found := accounts.index[accounts["account"] == account]):
         return found[0]
-    similar = accounts[names.str.contains(loose, regex=False)].nlargest(SUGGESTIONS, "inside")["name"]
+    is_similar = accounts["name"].str.contains(typed.removeprefix("@"), case=False, regex=False)
+    similar = accounts[is_similar].nlargest(SUGGESTIONS, "inside")["name"]
     raise InputError(
         f'No account "{typed}" has a tie.'
         + (f" Similar names: {', '.join(similar)}." if len(similar) else "")

@@ -11,19 +11,16 @@ from scipy import sparse
 from stance_core.features.graph import Graph
 
 
-def list_accounts(graphs: Mapping[str, Graph], authors: pd.DataFrame) -> pd.DataFrame:
+def list_accounts(graphs: Mapping[str, Graph], authors: pd.Series, handles: pd.DataFrame) -> pd.DataFrame:
     """Every account with a tie: account, name (its handle, if known), is_author. Its row is its number.
 
     Where none of them has posted, all count as authors, so that edges alone can be explored.
     """
     ends = [end.to_series() for graph in graphs.values() for end in graph.accounts.values()]
     accounts = pd.concat(ends).drop_duplicates().sort_values(ignore_index=True).rename("account").to_frame()
-    known = accounts.merge(authors, how="left", left_on="account", right_on="author")
-    posted = known["author"].notna()
-    return accounts.assign(
-        name=known["handle"].astype("str").replace("", None).fillna(known["account"]),
-        is_author=posted if posted.any() else True,
-    )
+    names = accounts.merge(handles, how="left")["handle"].fillna(accounts["account"])
+    posted = accounts.index.isin(numbers(accounts, authors))
+    return accounts.assign(name=names, is_author=posted if posted.any() else True)
 
 
 def numbers(accounts: pd.DataFrame, wanted: pd.Series | pd.Index) -> np.ndarray:

@@ -62,7 +62,7 @@ def imports(db: Connection) -> pd.DataFrame:
         db,
         """SELECT id, kind, name, report->>'format' AS format, (report->>'rows')::BIGINT AS rows,
                   (report->>'added')::BIGINT AS added,
-                  (SELECT count(*) FROM skipped_rows WHERE import_id = id) AS skipped,
+                  (SELECT count(*) FROM skipped_rows WHERE import_id = id AND NOT kept) AS skipped,
                   date_trunc('second', imported_at) AS imported_at
            FROM imports ORDER BY id""",
     )

@@ -12,11 +12,12 @@ from filelock import FileLock
 
 from stance_core.errors import WorkspaceError
 from stance_core.store.connection import Connection, connect, frame, scalar, set_setting, setting
+from stance_core.store.migrations import migrate
 from stance_core.store.versions import REWRITTEN, SCHEMA, TableCache, read_versions, renew_versions
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "workspace.duckdb"
 # A workspace deletes what it does not need in these, and all of them with itself.
 SUBFOLDERS = ("models", "cache", "jobs", "scratch", "uploads")
@@ -38,6 +39,9 @@ class Store:
                 f"{folder} has workspace format {found}; this release reads up to {FORMAT}. "
                 "It was left untouched. Upgrade Stance Monitor to open it."
             )
+        if found < FORMAT:
+            with self.locked():
+                migrate(self.file, FORMAT)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -28,6 +28,7 @@ def rewrite(store: Store) -> None:
     with scratch(store.folder) as folder, store.locked():
         _copy_database(store, folder / FILE_NAME)
         (folder / FILE_NAME).replace(store.file)
+        _delete_earlier_formats(store)
 
 
 def backup(store: Store, out: Path) -> None:
@@ -69,6 +70,7 @@ def delete(store: Store) -> None:
     """Only what the workspace wrote: the user may have put it in a folder that holds other things."""
     with store.locked():
         store.file.unlink()
+        _delete_earlier_formats(store)
     for path in (store.folder / name for name in _OURS):
         if path.is_dir():
             shutil.rmtree(path)
@@ -76,6 +78,11 @@ def delete(store: Store) -> None:
             path.unlink(missing_ok=True)
     with suppress(OSError):
         store.folder.rmdir()
+
+
+def _delete_earlier_formats(store: Store) -> None:
+    for copy in store.folder.glob("workspace.format*.duckdb"):
+        copy.unlink()
 
 
 def _holds_data(store: Store) -> bool:

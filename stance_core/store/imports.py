@@ -8,24 +8,30 @@ from dataclasses import asdict, replace
 from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import Staged
-from stance_core.store import authors, load_labels, load_posts, targets
-from stance_core.store.connection import Connection, next_number, scalar
-from stance_core.wording import SAME_NAMES
+from stance_core.store import accounts, edges, load_labels, load_posts, targets
+from stance_core.store.connection import Connection, column, next_number, scalar
+from stance_core.wording import SAME_NAMES, counted
 
 TWO_CLASS_ROWS = 50
 
 _EVENTS_LEFT = "SELECT count(*) FROM events WHERE import_id = ?"
+# Of the ends of edges, only those that are not spelled as their key need recording.
+_OTHER_NAMES = """
+FROM staged_names UNION ALL SELECT author, handle FROM staged_authors UNION ALL
+SELECT name, '' FROM (SELECT unnest([source, target]) AS name FROM staged_edges)
+WHERE name <> account_key(name)
+"""
 _JUST_ADDED = "import_id IN (SELECT id FROM imports WHERE report IS NULL)"
 
 
 def add(db: Connection, files: Sequence[Staged], synthetic: bool) -> list[ImportReport]:
-    labelled_before = [row[0] for row in db.execute("SELECT DISTINCT target_id FROM labels")]
+    labelled_before = column(db, "SELECT DISTINCT target_id FROM labels")
     reports = [_repeat(db, staged) or _add_one(db, staged, synthetic) for staged in files]
     if with_labels := [imported for imported in reports if imported.kind in ("posts", "labels")]:
         last = max(
             reversed(with_labels), key=lambda imported: imported.kind == "labels" or imported.labels > 0
         )
-        last.notes += _settle_classes(db, labelled_before) + _disputes(db)
+        last.notes += _infer_classes(db, labelled_before) + _disputes(db)
         targets.refresh_posts(db)
     for imported in reports:
         db.execute(
@@ -41,7 +47,7 @@ def report(db: Connection, import_id: int) -> ImportReport:
     raise InputError(f"No import {import_id}.", "`stance imports` lists them.")
 
 
-def allow_again(db: Connection, target_id: int) -> None:
+def allow_reimport(db: Connection, target_id: int) -> None:
     """Let the files that fed a target be imported anew, since removing it takes their labels."""
     fed = " UNION ".join(
         f"SELECT import_id FROM {table} WHERE target_id = $1" for table in ("import_posts", "labels")
@@ -83,15 +89,30 @@ def _add_one(db: Connection, staged: Staged, synthetic: bool) -> ImportReport:
         imported.new_targets = _name_targets(db, f"staged_{staged.kind}")
     if staged.kind == "labels":
         targets.refresh_posts(db)  # for the posts of an earlier file in this transaction
+    accounts.record(db, import_id, "FROM staged_posts", is_author=True)
+    accounts.record(db, import_id, _OTHER_NAMES, is_author=False)
+    relations = accounts.refresh(db)
+    edges_before = scalar(db, "SELECT count(*) FROM edges")
     loaders = {
         "posts": load_posts.load,
         "labels": load_labels.load,
-        "edges": _load_edges,
+        "edges": _note_coverage,
         "events": _load_events,
-        "authors": authors.load,
+        "authors": _load_authors,
     }
     loaders[staged.kind](db, imported)
-    reasons = "SELECT reason, count(*) FROM skipped_rows WHERE import_id = ? GROUP BY 1 ORDER BY 2 DESC, 1"
+    db.execute("INSERT INTO import_edges SELECT ?, * FROM staged_edges", [import_id])
+    relations += column(db, "SELECT DISTINCT relation FROM staged_edges")
+    if staged.kind == "posts":
+        relations += column(db, "SELECT DISTINCT relation FROM post_links")
+    edges.refresh(db, relations)
+    new_edges = max(scalar(db, "SELECT count(*) FROM edges") - edges_before, 0)
+    if staged.kind == "edges":
+        imported.added = new_edges
+    elif staged.kind == "posts":
+        imported.edges = new_edges
+    reasons = """SELECT reason, count(*) FROM skipped_rows WHERE import_id = ? AND NOT kept
+                 GROUP BY 1 ORDER BY 2 DESC, 1"""
     imported.skipped = dict(db.execute(reasons, [import_id]))
     return imported
 
@@ -109,28 +130,22 @@ def _name_targets(db: Connection, staged_table: str) -> list[int]:
     return sorted(ids - known)
 
 
-def _load_edges(db: Connection, imported: ImportReport) -> None:
-    """An edge that a file repeats is one edge, with the weights added up."""
-    imported.added = scalar(
-        db,
-        """INSERT INTO edges SELECT ?, source, target, relation, sum(weight)
-           FROM staged_edges GROUP BY source, target, relation""",
-        imported.id,
+def _note_coverage(db: Connection, imported: ImportReport) -> None:
+    ((total, matched),) = db.execute(
+        """WITH ends AS (SELECT DISTINCT unnest([source, target]) AS name FROM staged_edges)
+           SELECT count(*), count_if(author IN (SELECT account_of(name) FROM ends))
+           FROM (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL)"""
     )
-    total, matched = db.execute(
-        """WITH authors AS (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL)
-           SELECT (SELECT count(*) FROM authors), count(DISTINCT author) FROM authors
-           JOIN (SELECT unnest([source, target]) AS author FROM staged_edges) USING (author)"""
-    )[0]
     if total:
-        imported.notes.append(_coverage_note(matched, total))
+        note = f"The edges reach {matched:,} of the posts' {total:,} authors ({matched / total:.0%})."
+        imported.notes.append(f"{note} {SAME_NAMES}" if matched / total < 0.05 else note)
 
 
-def _coverage_note(matched: int, total: int) -> str:
-    note = f"The edges reach {matched:,} of the posts' {total:,} authors ({matched / total:.0%})."
-    if matched / total < 0.05:
-        note += f" {SAME_NAMES}"
-    return note
+def _load_authors(db: Connection, imported: ImportReport) -> None:
+    rows = "SELECT DISTINCT ?, author, json_merge_patch('{}', attributes) FROM staged_authors"
+    imported.added = scalar(db, f"INSERT INTO author_attributes {rows}", imported.id)
+    described = scalar(db, "SELECT count(*) FROM posts SEMI JOIN described_authors USING (author)")
+    imported.notes.append(f"They describe the authors of {counted(described, 'post')}.")
 
 
 def _load_events(db: Connection, imported: ImportReport) -> None:
@@ -143,7 +158,7 @@ def _load_events(db: Connection, imported: ImportReport) -> None:
     )
 
 
-def _settle_classes(db: Connection, labelled_before: list[int]) -> list[str]:
+def _infer_classes(db: Connection, labelled_before: list[int]) -> list[str]:
     """A target's first labels make it two-class if they are many and lack `none`. Any `none` undoes that."""
     counts = (
         f"SELECT target_id, count(*), list(DISTINCT stance ORDER BY stance) FROM labels WHERE {_JUST_ADDED}"

@@ -6,8 +6,8 @@ from stance_core.store.connection import Connection, frame, record, scalar
 from stance_core.vocabulary import Target
 
 # Each coder's latest label of each text. A repeated text counts once.
-_OPINIONS = """(
-    SELECT coalesce(said, hash(post_id)) AS item, coder, arg_max(stance, labelled_at) AS stance
+_LATEST_BY_CODER = """(
+    SELECT coalesce(text_key, hash(post_id)) AS item, coder, arg_max(stance, labelled_at) AS stance
     FROM labels LEFT JOIN queue USING (target_id, post_id)
     WHERE target_id = $1 AND origin <> 'settled' GROUP BY item, coder)"""
 
@@ -50,7 +50,7 @@ def forget_skips(db: Connection, target_id: int, coder: str) -> None:
     db.execute("DELETE FROM skips WHERE target_id = ? AND coder = ?", [target_id, coder])
 
 
-def take_back(db: Connection, target_id: int, coder: str) -> tuple[str, str] | None:
+def undo(db: Connection, target_id: int, coder: str) -> tuple[str, str] | None:
     """Remove the coder's latest skip or label, with its copies. Returns its post and origin."""
     theirs = "target_id = $1 AND coder = $2"
     given = f"{theirs} AND import_id IS NULL AND origin <> 'settled'"
@@ -107,7 +107,7 @@ def pairs(db: Connection, target_id: int) -> pd.DataFrame:
         db,
         f"""SELECT a.coder AS first, b.coder AS second, a.stance AS first_stance, b.stance AS second_stance,
                    count(*) AS texts
-            FROM {_OPINIONS} a JOIN {_OPINIONS} b ON a.item = b.item AND a.coder < b.coder
+            FROM {_LATEST_BY_CODER} a JOIN {_LATEST_BY_CODER} b ON a.item = b.item AND a.coder < b.coder
             GROUP BY ALL ORDER BY ALL""",
         target_id,
     )
@@ -119,7 +119,7 @@ def coders(db: Connection, target_id: int) -> pd.DataFrame:
         f"""SELECT coder, count(*) AS texts, count(*) FILTER (stance = 'favor') AS favor,
                    count(*) FILTER (stance = 'against') AS against,
                    count(*) FILTER (stance = 'none') AS "none"
-            FROM {_OPINIONS} GROUP BY coder ORDER BY texts DESC, coder""",
+            FROM {_LATEST_BY_CODER} GROUP BY coder ORDER BY texts DESC, coder""",
         target_id,
     )
 
@@ -127,7 +127,7 @@ def coders(db: Connection, target_id: int) -> pd.DataFrame:
 def disagreements(db: Connection, target_id: int) -> pd.DataFrame:
     return _with_texts(
         db,
-        """SELECT post_id, min(labelled_at) AS turn,
+        """SELECT post_id, min(labelled_at) AS sort_key,
                   array_to_string(list_sort(list(DISTINCT coder || ': ' || stance)), ', ') AS labels
            FROM labels ANTI JOIN agreed_labels USING (target_id, post_id)
            WHERE target_id = $1 GROUP BY post_id""",
@@ -143,12 +143,12 @@ def suspects(db: Connection, target_id: int) -> pd.DataFrame:
     return _with_texts(
         db,
         """WITH judged AS (
-               SELECT *, if(stance = 'favor', p_favor, if(stance = 'against', p_against, p_none)) AS turn
+               SELECT *, if(stance = 'favor', p_favor, if(stance = 'against', p_against, p_none)) AS sort_key
                FROM agreed_labels JOIN guesses USING (target_id, post_id) WHERE target_id = $1
            )
-           SELECT post_id, stance, predicted, greatest(p_favor, p_against, p_none) AS certainty, turn
+           SELECT post_id, stance, predicted, greatest(p_favor, p_against, p_none) AS certainty, sort_key
            FROM judged
-           JOIN (SELECT stance AS predicted, avg(turn) AS usual FROM judged GROUP BY 1) USING (predicted)
+           JOIN (SELECT stance AS predicted, avg(sort_key) AS usual FROM judged GROUP BY 1) USING (predicted)
            ANTI JOIN (FROM labels WHERE origin = 'settled') USING (target_id, post_id)
            WHERE predicted <> stance AND certainty >= greatest(usual, 2 / 3)""",
         target_id,
@@ -156,11 +156,11 @@ def suspects(db: Connection, target_id: int) -> pd.DataFrame:
 
 
 def _with_texts(db: Connection, listed: str, target_id: int) -> pd.DataFrame:
-    """The rows of `listed` by their `turn`, each text once."""
+    """The rows of `listed` by their `sort_key`, each text once."""
     return frame(
         db,
-        f"""SELECT DISTINCT ON (said) post_id AS id, text, listed.* EXCLUDE (post_id, turn)
+        f"""SELECT DISTINCT ON (text_key) post_id AS id, text, listed.* EXCLUDE (post_id, sort_key)
             FROM ({listed}) listed JOIN (FROM queue WHERE target_id = $1) USING (post_id)
-            ORDER BY turn, post_id""",
+            ORDER BY sort_key, post_id""",
         target_id,
     )

@@ -11,7 +11,7 @@ CREATE OR REPLACE TEMP TABLE matched AS
 WITH given AS (SELECT *, row_number() OVER () AS place FROM staged_labels JOIN staged_targets USING (target)),
 candidates AS (
     SELECT place, p.id AS post_id, CASE
-        WHEN g.text <> '' AND gist(g.text) = gist(p.text) THEN 3 + (p.id = g.id)::INT
+        WHEN g.text <> '' AND g.text_key = p.text_key THEN 3 + (p.id = g.id)::INT
         WHEN p.id = g.id AND g.id <> stem(g.id) THEN 2
         ELSE (m.post_id IS NOT NULL)::INT
     END AS fit
@@ -35,7 +35,7 @@ def load(db: Connection, imported: ImportReport) -> None:
         """INSERT INTO skipped_rows
            SELECT ?, file, row,
                   if(choices > 1, 'several posts have this id: add a text column', 'no post has this id'),
-                  concat_ws(' | ', id, target, stance)
+                  concat_ws(' | ', id, target, stance), false
            FROM matched WHERE choices IS DISTINCT FROM 1""",
         [imported.id],
     )

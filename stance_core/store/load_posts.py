@@ -2,17 +2,12 @@
 
 from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
-from stance_core.store import authors
 from stance_core.store.connection import Connection, scalar
 from stance_core.store.pseudonyms import PREFIX
 
-# `gist` is a text without the differences that exporting makes. A second post with a taken id is stored as
-# `id~1a2b3c4d`, and `stem` gives the id back. A platform's long id names one post however its author is
-# keyed, unless it ends in the zeros that a spreadsheet's rounding leaves.
+# A second post with a taken id is stored as `id~1a2b3c4d`, and `stem` gives the id back. A platform's long id
+# names one post however its author is keyed, unless it ends in the zeros of a spreadsheet's rounding.
 MACROS = r"""
-CREATE OR REPLACE TEMP MACRO gist(text) AS md5(
-    nfc_normalize(text).replace('&lt;', '<').replace('&gt;', '>').replace('&amp;', '&')
-    .replace(' ', '').replace(chr(9), '').replace(chr(10), '').replace(chr(13), '').replace(chr(160), ''));
 CREATE OR REPLACE TEMP MACRO stem(id) AS if(contains(id, '~'), regexp_replace(id, '~[0-9a-f]{8}$', ''), id);
 CREATE OR REPLACE TEMP MACRO is_long(id) AS
     regexp_full_match(id, '\d{15,}|at://.*') AND NOT ends_with(id, '000');
@@ -20,8 +15,8 @@ CREATE OR REPLACE TEMP MACRO is_long(id) AS
 
 _CONTESTED = """
 CREATE OR REPLACE TEMP TABLE contested AS
-SELECT place, id, author, created_at, gist(text) AS gist,
-       md5(concat_ws('|', gist, if(is_long(id), '', concat(author, '|', created_at)))) AS version
+SELECT place, id, author, created_at, text_key,
+       md5(concat_ws('|', text_key, if(is_long(id), '', concat(author, '|', created_at)))) AS version
 FROM staged_posts
 WHERE id IN (SELECT id FROM staged_posts GROUP BY id HAVING count(*) > 1)
    OR stem(id) IN (SELECT stem(id) FROM posts)
@@ -30,13 +25,14 @@ WHERE id IN (SELECT id FROM staged_posts GROUP BY id HAVING count(*) > 1)
 _SETTLED = f"""
 CREATE OR REPLACE TEMP TABLE settled AS
 WITH held AS (
-    SELECT id, stem(id) AS stem, author, created_at, gist(text) AS gist
+    SELECT id, stem(id) AS stem, author, created_at, text_key
     FROM posts WHERE stem(id) IN (SELECT stem(id) FROM contested)
 ), same AS (
     SELECT place, coalesce(min(held.id) FILTER (held.id = c.id), min(held.id)) AS same_as
-    FROM contested c JOIN held ON held.stem = stem(c.id) AND held.gist = c.gist
+    FROM contested c JOIN held ON held.stem = stem(c.id) AND held.text_key = c.text_key
     WHERE is_long(c.id) OR (
-        coalesce(c.author IN ('', held.author) OR starts_with(c.author, '{PREFIX}'), true)
+        coalesce(c.author = '' OR account_of(c.author) = held.author
+                 OR starts_with(c.author, '{PREFIX}'), true)
         AND coalesce(abs(epoch(c.created_at - held.created_at)) < 60, true)
     )
     GROUP BY place
@@ -58,25 +54,9 @@ SELECT p.* REPLACE (coalesce(s.id, p.id) AS id), coalesce(s.is_new, true) AS is_
 FROM staged_posts p LEFT JOIN settled s USING (place) LEFT JOIN staged_targets t USING (target)
 """
 
-# A handle stands for the author who goes by it in this file or in the workspace; failing that, for itself.
-_EDGES = """
-INSERT INTO edges
-WITH handles AS (
-    SELECT lower(handle) AS name, min(author) AS author FROM (
-        SELECT handle, author FROM staged_posts WHERE handle <> '' AND author <> ''
-        UNION SELECT author, author FROM posts WHERE author IS NOT NULL
-    ) GROUP BY 1
-), ends AS (
-    SELECT place, relation, other FROM staged_links WHERE "by" = 'account'
-    UNION ALL
-    SELECT place, relation, coalesce(author, lower(other))
-    FROM staged_links LEFT JOIN handles ON name = lower(other) WHERE "by" = 'handle'
-    UNION ALL
-    SELECT place, relation, author FROM staged_links JOIN posts ON id = other
-    WHERE "by" = 'post' AND author IS NOT NULL
-)
-SELECT ?, author, other, relation, count(DISTINCT id) FROM ends JOIN incoming USING (place)
-WHERE author <> other GROUP BY 2, 3, 4
+_LINKS = """
+INSERT INTO post_links
+SELECT DISTINCT ?, id, relation, other, "by" = 'post' FROM staged_links JOIN incoming USING (place)
 """
 
 
@@ -90,13 +70,13 @@ def load(db: Connection, imported: ImportReport) -> None:
         db.execute(statement)
     imported.added = scalar(
         db,
-        """INSERT INTO posts (id, author, created_at, text, lang, is_retweet, extra)
-           SELECT id, nullif(author, ''), created_at, text, nullif(lang, ''), is_retweet, nullif(extra, '')
-           FROM incoming WHERE is_new""",
+        """INSERT INTO posts
+           SELECT id, coalesce(canonical, nullif(account_key(author), '')), created_at, text,
+                  nullif(lang, ''), is_retweet, nullif(extra, ''), text_key, nullif(author, '')
+           FROM incoming LEFT JOIN aliases ON alias = account_key(author) WHERE is_new ORDER BY place""",
     )
     if scalar(db, "SELECT 1 FROM settled WHERE NOT is_new LIMIT 1"):
         _fill_gaps(db)
-    authors.copy_to_posts(db)
     db.execute("INSERT INTO import_posts SELECT DISTINCT ?, id, target_id FROM incoming", [imported.id])
     imported.labels = scalar(
         db,
@@ -104,8 +84,7 @@ def load(db: Connection, imported: ImportReport) -> None:
            SELECT DISTINCT target_id, id, stance, ?, 'file', ? FROM incoming WHERE stance <> ''""",
         *(imported.name, imported.id),
     )
-    if scalar(db, "SELECT 1 FROM staged_links LIMIT 1"):
-        imported.edges = scalar(db, _EDGES, imported.id)
+    db.execute(_LINKS, [imported.id])
     if renamed := scalar(db, "SELECT count(*) FROM settled WHERE is_renamed AND is_new"):
         imported.notes.append(f"Posts kept with ~ and a code after an id that another post has: {renamed:,}.")
 
@@ -113,7 +92,8 @@ def load(db: Connection, imported: ImportReport) -> None:
 def _fill_gaps(db: Connection) -> None:
     """A post that came first with no author or no date takes them from a later file."""
     db.execute(
-        f"""UPDATE posts SET author = coalesce(posts.author, later.author),
+        f"""UPDATE posts SET author = coalesce(posts.author, account_of(later.author)),
+                            given_author = coalesce(given_author, later.author),
                             created_at = coalesce(posts.created_at, later.created_at)
            FROM (SELECT id, min(created_at) AS created_at,
                         min(author) FILTER (author <> '' AND NOT starts_with(author, '{PREFIX}')) AS author

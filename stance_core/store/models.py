@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from stance_core.results import StoredCard
+from stance_core.store import edges
 from stance_core.store.connection import Connection, column
 from stance_core.store.database import Store
 from stance_core.vocabulary import Target
@@ -23,13 +24,13 @@ def current(db: Connection, target_id: int) -> tuple[str, StoredCard] | None:
 
 def sources(db: Connection, target_id: int) -> list[str]:
     """The present names of the targets that a target's model borrowed from."""
-    lenders = "SELECT unnest(sources) FROM models WHERE target_id = ?"
-    return column(db, f"SELECT name FROM targets WHERE id IN ({lenders}) ORDER BY id", target_id)
+    listed = "targets JOIN models ON list_contains(sources, targets.id) WHERE target_id = ?"
+    return column(db, f"SELECT name FROM {listed} ORDER BY list_position(sources, targets.id)", target_id)
 
 
 def training_fingerprint(db: Connection, involved: list[Target], with_edges: bool = True) -> str:
     """A digest of these targets' wording and labels, and of which edges there are."""
-    state = [db.execute("SELECT count(*), sum(import_id) FROM edges")] if with_edges else []
+    state = [[edges.fingerprint(db)]] if with_edges else []
     for target in sorted(involved, key=lambda target: target.id):
         labels = """SELECT ?, ?, count(*), bit_xor(md5_number(post_id || stance))
                     FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id)

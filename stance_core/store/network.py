@@ -4,13 +4,13 @@ import hashlib
 
 import pandas as pd
 
-from stance_core.store import extras
+from stance_core.store import edges as stored_edges
 from stance_core.store.connection import Connection, frame, scalar
 from stance_core.vocabulary import RELATIONS, STANCES, Target
 
-_ALL_SAID = "SELECT author, coalesce(stance, predicted) AS said FROM stances WHERE target_id = ?"
-_OWN_WORDS = f"""
-SELECT author, coalesce(stance, {list(STANCES)}[list_position(by_text, list_max(by_text))]) AS said
+_POST_STANCES = "SELECT author, coalesce(stance, predicted) AS side FROM stances WHERE target_id = ?"
+_TEXT_STANCES = f"""
+SELECT author, coalesce(stance, {list(STANCES)}[list_position(by_text, list_max(by_text))]) AS side
 FROM (SELECT author, stance, from_json(parts, '{{"text": ["FLOAT"]}}').text AS by_text
       FROM stances WHERE target_id = ? AND NOT is_retweet)"""
 
@@ -28,20 +28,13 @@ def edge_counts(db: Connection) -> dict[str, int]:
 
 def fingerprint(db: Connection) -> str:
     """A token that changes with the edges and the authors, but not with labels or predictions."""
-    state = db.execute(
-        """FROM (SELECT count(*), sum(import_id) FROM edges),
-                (SELECT bit_xor(DISTINCT hash(author)) FROM posts)"""
-    )
-    return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
+    names = """FROM (SELECT bit_xor(DISTINCT hash(author)) FROM posts),
+                    (SELECT bit_xor(DISTINCT hash(account, handle)) FROM handles)"""
+    return hashlib.sha256(repr((stored_edges.fingerprint(db), db.execute(names))).encode()).hexdigest()[:16]
 
 
-def authors(db: Connection) -> pd.DataFrame:
-    """Each author, with their handle where the posts are keyed by id and carry one."""
-    return frame(
-        db,
-        f"""SELECT author, max({extras.handle_sql(db)}) AS handle
-           FROM posts WHERE author IS NOT NULL GROUP BY author""",
-    )
+def authors(db: Connection) -> pd.Series:
+    return frame(db, "SELECT DISTINCT author FROM posts WHERE author IS NOT NULL")["author"]
 
 
 def authors_on(db: Connection, target: Target) -> pd.Series:
@@ -56,10 +49,10 @@ def author_stances(db: Connection, target: Target, own_words: bool) -> pd.DataFr
     """
     return frame(
         db,
-        f"""SELECT author, CASE sign(count_if(said = 'favor') - count_if(said = 'against'))
+        f"""SELECT author, CASE sign(count_if(side = 'favor') - count_if(side = 'against'))
                            WHEN 1 THEN 'favor' WHEN -1 THEN 'against' ELSE 'none' END AS stance
-            FROM ({_OWN_WORDS if own_words else _ALL_SAID})
-            GROUP BY author HAVING count(said) > 0 AND author IS NOT NULL""",
+            FROM ({_TEXT_STANCES if own_words else _POST_STANCES})
+            GROUP BY author HAVING count(side) > 0 AND author IS NOT NULL""",
         target.id,
     )
 
@@ -82,12 +75,11 @@ def sample_texts(db: Connection, members: pd.DataFrame, target: Target | None, s
 
 
 def edges(db: Connection, relations: list[str], account: str | None = None) -> pd.DataFrame:
-    """Each edge once, at its largest weight. With `account`, only those from or to it."""
+    """The edges between two accounts. With `account`, only those from or to it."""
     return frame(
         db,
-        """SELECT source, target, relation, max(weight) AS weight FROM edges
-           WHERE source <> target AND list_contains($1, relation) AND ($2 IS NULL OR $2 IN (source, target))
-           GROUP BY ALL""",
+        """SELECT source, target, relation, weight FROM edges WHERE source <> target
+           AND list_contains($1, relation) AND ($2 IS NULL OR $2 IN (source, target))""",
         relations,
         account,
     )

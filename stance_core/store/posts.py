@@ -7,9 +7,6 @@ import pandas as pd
 from stance_core.store.connection import Connection, frame
 from stance_core.vocabulary import Target
 
-# A post's text without the "RT @name: " of a retweet.
-SAID = "if(starts_with(text, 'RT @') AND contains(text, ': '), text[strpos(text, ': ') + 2:], text)"
-
 
 def labelled(db: Connection, target: Target) -> pd.DataFrame:
     """Posts with an agreed label of one of the target's classes."""
@@ -26,13 +23,13 @@ def unlabelled(db: Connection, target: Target, limit: int, seed: int = 0) -> pd.
     """A random sample of distinct texts. It keeps its order as labels arrive, so its features stay cached."""
     sample = frame(
         db,
-        f"""SELECT id, author, text, {SAID} AS said FROM stances WHERE target_id = $1 AND stance IS NULL
+        """SELECT id, author, text, text_key FROM stances WHERE target_id = $1 AND stance IS NULL
            ORDER BY hash(id, $2::BIGINT) LIMIT 3 * $3""",
         target.id,
         seed,
         limit,
     )
-    return sample.drop_duplicates("said").drop(columns="said").head(limit).reset_index(drop=True)
+    return sample.drop_duplicates("text_key").drop(columns="text_key").head(limit).reset_index(drop=True)
 
 
 def write_unscored(db: Connection, target: Target, folder: Path) -> None:

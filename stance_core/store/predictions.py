@@ -1,4 +1,4 @@
-"""What each target's current model said of its posts."""
+"""What each target's current model predicts for its posts."""
 
 from collections.abc import Sequence
 
@@ -43,7 +43,7 @@ def find(
         f"""SELECT id, author, created_at, text, stance, predicted, p_favor, p_against, p_none, parts
             FROM stances
             WHERE target_id = $1 AND list_contains($2::TEXT[], predicted)
-              AND ($3 = '' OR contains(lower(text), lower($3)) OR author = $3)
+              AND ($3 = '' OR contains(lower(text), lower($3)) OR author = account_of($3))
               AND (NOT $4 OR stance <> predicted)
             ORDER BY {ORDERS[order]} LIMIT $5""",
         *(target_id, list(predicted), containing, disagreeing, limit),

@@ -17,14 +17,11 @@ _LARGEST_DRAW = 16_000
 # More labels than this would slow a refit, and not change which posts are worth asking.
 _MOST_LABELS = 5000
 
-# A post's text without links, retweet marks, letter case and spacing. A bare link stands for itself.
-_SAID = r"""hash(coalesce(
-    nullif(lower(regexp_replace(text, '^\s*(RT @\w+:?\s+)+|https?://\S+|\s+', '', 'g')), ''), text))"""
 _QUEUE = "(FROM queue WHERE target_id = $1)"
 _LABELS = "(FROM labels WHERE target_id = $1)"
 _UNANSWERED = f"""(FROM {_QUEUE} WHERE place IS NOT NULL
-                   AND said NOT IN (SELECT said FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)))"""
-_SKIPPED = f"""(SELECT said FROM {_QUEUE}
+                   AND text_key NOT IN (SELECT text_key FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)))"""
+_SKIPPED = f"""(SELECT text_key FROM {_QUEUE}
                 SEMI JOIN (FROM skips WHERE target_id = $1 AND coder = $2) USING (post_id))"""
 
 
@@ -49,27 +46,27 @@ def draw(db: Connection, target: Target, versions: object) -> None:
 def include(db: Connection, target_id: int, post_id: str) -> bool:
     """Add a post that is labelled out of turn, so as not to ask its repeats. False if the target lacks it."""
     queued = f"SELECT count(*) FROM {_QUEUE} WHERE post_id = $2"
-    added = f"""INSERT INTO queue SELECT $1, id, author, created_at, text, {_SAID}, NULL FROM posts
+    added = """INSERT INTO queue SELECT $1, id, author, created_at, text, text_key, NULL FROM posts
                 WHERE id = $2 AND EXISTS (FROM target_posts WHERE target_id = $1 AND post_id = $2)"""
     return any(scalar(db, count, target_id, post_id) for count in (queued, added))
 
 
-def next_drawn(db: Connection, target_id: int, coder: str) -> str | None:
-    first = f"SELECT arg_min(post_id, place) FROM {_UNANSWERED} WHERE said NOT IN {_SKIPPED}"
+def next_random(db: Connection, target_id: int, coder: str) -> str | None:
+    first = f"SELECT arg_min(post_id, place) FROM {_UNANSWERED} WHERE text_key NOT IN {_SKIPPED}"
     return scalar(db, first, target_id, coder)
 
 
-def next_chosen(db: Connection, target_id: int, coder: str) -> str | None:
+def next_by_priority(db: Connection, target_id: int, coder: str) -> str | None:
     first = f"""SELECT arg_min(post_id, priority) FROM {_UNANSWERED} JOIN guesses USING (target_id, post_id)
-                WHERE said NOT IN {_SKIPPED}"""
+                WHERE text_key NOT IN {_SKIPPED}"""
     return scalar(db, first, target_id, coder)
 
 
 def next_of_others(db: Connection, target_id: int, coder: str) -> str | None:
     """A random one of the texts that others have labelled and this coder has not."""
-    first = f"""SELECT arg_min(post_id, hash(said)) FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)
-                WHERE said NOT IN {_SKIPPED} AND said NOT IN (
-                    SELECT said FROM {_QUEUE} JOIN {_LABELS} USING (post_id) WHERE coder = $2)"""
+    first = f"""SELECT arg_min(post_id, hash(text_key)) FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)
+                WHERE text_key NOT IN {_SKIPPED} AND text_key NOT IN (
+                    SELECT text_key FROM {_QUEUE} JOIN {_LABELS} USING (post_id) WHERE coder = $2)"""
     return scalar(db, first, target_id, coder)
 
 
@@ -86,7 +83,7 @@ def with_repeats(db: Connection, target_id: int, post_id: str) -> list[str]:
     """The post, and the labelled posts that have its text."""
     repeats = db.execute(
         f"""SELECT post_id FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)
-            WHERE post_id <> $2 AND said IN (SELECT said FROM {_QUEUE} WHERE post_id = $2)""",
+            WHERE post_id <> $2 AND text_key IN (SELECT text_key FROM {_QUEUE} WHERE post_id = $2)""",
         [target_id, post_id],
     )
     return [post_id, *(repeat for (repeat,) in repeats)]
@@ -109,8 +106,8 @@ def extend_audit(db: Connection, target_id: int, post_id: str) -> None:
             SELECT $1, repeat.post_id, stance, coder, if(origin = 'settled', origin, 'audit'),
                    labelled_at, import_id
             FROM (FROM {passed} ANTI JOIN {_LABELS} USING (post_id)) repeat
-            JOIN (SELECT said, min(post_id) AS original FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)
-                  GROUP BY said) USING (said)
+            JOIN (SELECT text_key, min(post_id) AS original FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)
+                  GROUP BY text_key) USING (text_key)
             JOIN {_LABELS} given ON given.post_id = original""",
         [target_id, post_id],
     )
@@ -120,7 +117,7 @@ def candidates(db: Connection, target_id: int) -> pd.DataFrame:
     """One post for each unanswered text, in the random order."""
     return frame(
         db,
-        f"""SELECT DISTINCT ON (said) post_id AS id, author, text FROM {_UNANSWERED}
+        f"""SELECT DISTINCT ON (text_key) post_id AS id, author, text FROM {_UNANSWERED}
             ORDER BY place LIMIT {POOL}""",
         target_id,
     )
@@ -154,29 +151,29 @@ def _draw(db: Connection, target_id: int, size: int) -> int:
     db.execute(
         f"""INSERT INTO queue
             WITH members AS (
-                SELECT post_id, hash(post_id, 0::BIGINT) AS lot FROM target_posts WHERE target_id = $1
+                SELECT post_id, hash(post_id, 0::BIGINT) AS sort_key FROM target_posts WHERE target_id = $1
             ),
             drawn AS (
-                SELECT post_id, row_number() OVER (ORDER BY lot) AS place FROM (
+                SELECT post_id, row_number() OVER (ORDER BY sort_key) AS place FROM (
                     FROM members ANTI JOIN (FROM {_LABELS} WHERE origin = 'file') USING (post_id)
-                    ORDER BY lot LIMIT $2)
+                    ORDER BY sort_key LIMIT $2)
             ),
             labelled AS (
                 SELECT post_id, bool_or(origin <> 'file') OR min(stance) <> max(stance)
-                                OR row_number() OVER (ORDER BY min(lot)) <= {_MOST_LABELS} AS wanted
+                                OR row_number() OVER (ORDER BY min(sort_key)) <= {_MOST_LABELS} AS wanted
                 FROM members JOIN {_LABELS} USING (post_id) GROUP BY post_id
             ),
             texts AS (
-                SELECT post_id, author, created_at, text, {_SAID} AS said, place, wanted
+                SELECT post_id, author, created_at, text, text_key, place, wanted
                 FROM (FROM drawn FULL JOIN labelled USING (post_id)) JOIN posts ON id = post_id
             )
             SELECT $1, * EXCLUDE (wanted) FROM texts
-            WHERE wanted OR said IN (SELECT said FROM texts WHERE place IS NOT NULL)""",
+            WHERE wanted OR text_key IN (SELECT text_key FROM texts WHERE place IS NOT NULL)""",
         [target_id, size],
     )
     return scalar(db, f"SELECT count(place) FROM {_QUEUE}", target_id)
 
 
 def _texts_left(db: Connection, target_id: int) -> int:
-    left = f"SELECT count(DISTINCT said) FROM {_UNANSWERED} ANTI JOIN skips USING (target_id, post_id)"
+    left = f"SELECT count(DISTINCT text_key) FROM {_UNANSWERED} ANTI JOIN skips USING (target_id, post_id)"
     return scalar(db, left, target_id)

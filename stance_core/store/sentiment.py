@@ -13,15 +13,15 @@ def labelled(db: Connection, target_id: int, limit: int) -> pd.DataFrame:
     return frame(
         db,
         """WITH given AS (
-               SELECT id, lower(trim(coalesce(extra->>'sentiment', extra->>'Sentiment'))) AS polarity FROM posts
+               SELECT id, lower(trim(coalesce(extra->>'sentiment', extra->>'Sentiment'))) AS value FROM posts
                WHERE id IN (SELECT post_id FROM target_posts WHERE target_id = $1)
            ),
            sampled AS (
-               FROM given WHERE polarity IN ('positive', 'negative') OR (
-                   polarity IN ('0', '4') AND NOT EXISTS (FROM given WHERE polarity NOT IN ('0', '2', '4', '')))
+               FROM given WHERE value IN ('positive', 'negative') OR (
+                   value IN ('0', '4') AND NOT EXISTS (FROM given WHERE value NOT IN ('0', '2', '4', '')))
                ORDER BY hash(id) LIMIT $2
            )
-           SELECT id, author, text, if(polarity IN ('positive', '4'), 'favor', 'against') AS stance
+           SELECT id, author, text, if(value IN ('positive', '4'), 'favor', 'against') AS stance
            FROM sampled JOIN posts USING (id) ORDER BY id""",
         target_id,
         limit,

@@ -67,7 +67,6 @@ def delete(db: Connection, target: Target) -> None:
 
 def refresh_posts(db: Connection) -> None:
     """Bring `target_posts` up to date, after posts or a target's choice of posts have changed."""
-    db.execute("DELETE FROM target_posts")
     for target in all_targets(db):
         ways = ["SELECT post_id FROM import_posts WHERE target_id = $id"]
         parameters: dict[str, object] = {"id": target.id}
@@ -77,11 +76,16 @@ def refresh_posts(db: Connection) -> None:
             condition, patterns = _matching(target.keywords)
             ways.append(f"SELECT id FROM posts WHERE {condition}")
             parameters |= patterns
-        chosen = f"SELECT DISTINCT $id, post_id FROM ({' UNION ALL '.join(ways)})"
+        chosen = f"SELECT DISTINCT $id AS target_id, post_id FROM ({' UNION ALL '.join(ways)})"
         if target.languages:
             chosen += " WHERE post_id IN (SELECT id FROM posts WHERE list_contains($languages, lang))"
             parameters["languages"] = list(target.languages)
-        db.execute(f"INSERT INTO target_posts {chosen}", parameters)
+        db.execute(f"CREATE OR REPLACE TEMP TABLE chosen AS {chosen}", parameters)
+        db.execute(
+            "DELETE FROM target_posts WHERE target_id = ? AND post_id NOT IN (SELECT post_id FROM chosen)",
+            [target.id],
+        )
+        db.execute("INSERT INTO target_posts FROM chosen ANTI JOIN target_posts USING (target_id, post_id)")
 
 
 def matches(db: Connection, keywords: Keywords) -> tuple[int, list[str]]:

@@ -9,7 +9,6 @@ from pandas.api.extensions import take
 from stance_core.store import extras
 from stance_core.store.connection import Connection, frame, scalar
 from stance_core.store.database import Store
-from stance_core.store.posts import SAID
 from stance_core.vocabulary import STANCES, Target
 
 # A label's source: drawn at random, chosen by the model, picked by a person, or learned by a model that keeps
@@ -17,10 +16,12 @@ from stance_core.vocabulary import STANCES, Target
 AUDIT, QUEUE, PICKED, LEARNED = 0, -1, -2, -3
 
 
+# A post's text without the "RT @name: " of a retweet.
+_BODY = "if(starts_with(text, 'RT @') AND contains(text, ': '), text[strpos(text, ': ') + 2:], text)"
 _POSITION = f"coalesce(list_position({list(STANCES)}, {{}}) - 1, -1)::TINYINT"
 _POSTS = f"""
 SELECT hash(id) AS key, created_at, if(author IS NULL, hash(id, 0), hash(author)) AS author,
-       hash({SAID}) AS text, strlen({SAID})::INTEGER AS length, is_retweet
+       text_key AS text, strlen({_BODY})::INTEGER AS length, is_retweet
 FROM new_rows JOIN posts ON id = post_id WHERE target_id = ? AND created_at IS NOT NULL"""
 _PREDICTIONS = f"""
 SELECT hash(post_id) AS key, {_POSITION.format("predicted")} AS predicted, p_favor, p_against, p_none
@@ -52,7 +53,7 @@ def numbers(store: Store, target: Target) -> pd.DataFrame:
 
 
 def _joined(posts: pd.DataFrame, other: pd.DataFrame, **fill: int) -> pd.DataFrame:
-    """A left join on `key` that keeps the types of the columns. `fill` gives their values where none matches."""
+    """A left join on `key` that keeps the columns' types. `fill` gives their values where no row matches."""
     rows = pd.Index(other["key"]).get_indexer(posts["key"])
     columns = {name: other[name].to_numpy() for name in other.columns.drop("key")}
     return posts.assign(
@@ -92,7 +93,8 @@ def by_file(db: Connection, names: Sequence[str] = ()) -> pd.DataFrame:
 
 
 def by_column(db: Connection, name: str) -> pd.DataFrame:
-    query = "SELECT hash(id) AS key, extra->>? AS value FROM posts WHERE value <> ''"
+    query = """SELECT hash(id) AS key, coalesce(attributes->>$1, extra->>$1) AS value
+               FROM posts LEFT JOIN described_authors USING (author) WHERE value <> ''"""
     return frame(db, query, extras.pointer(name))
 
 
@@ -108,13 +110,13 @@ def texts(
     db.register("wanted", pd.DataFrame({"key": keys}))
     return frame(
         db,
-        f"""SELECT coalesce(stance, predicted) AS stance, {SAID} AS text, count(*) AS posts,
+        f"""SELECT coalesce(stance, predicted) AS stance, min({_BODY}) AS text, count(*) AS posts,
                    bool_or(s.stance IS NOT NULL) AS labelled,
                    max(greatest(p_favor, p_against, p_none)) AS confidence,
                    sum(count(*)) OVER (PARTITION BY coalesce(s.stance, predicted))::BIGINT AS stance_posts
             FROM stances s
             WHERE target_id = $1 AND created_at BETWEEN $2 AND $3 AND hash(id) IN (FROM wanted)
-            GROUP BY 1, 2
+            GROUP BY 1, text_key
             QUALIFY row_number() OVER (
                 PARTITION BY coalesce(s.stance, predicted) ORDER BY posts DESC, labelled DESC, confidence DESC
             ) <= $4
@@ -123,16 +125,17 @@ def texts(
     )
 
 
-def said(db: Connection, keys: pd.Series) -> list[str]:
+def distinct_texts(db: Connection, keys: pd.Series) -> list[str]:
     """The distinct texts of the posts with these keys."""
     db.register("wanted", pd.DataFrame({"key": keys}))
-    query = f"SELECT DISTINCT {SAID} AS text FROM posts WHERE hash(id) IN (FROM wanted) ORDER BY 1"
+    query = (
+        f"SELECT min({_BODY}) AS text FROM posts WHERE hash(id) IN (FROM wanted) GROUP BY text_key ORDER BY 1"
+    )
     return frame(db, query)["text"].tolist()
 
 
 def authors_among(db: Connection, names: Sequence[str]) -> set[str]:
-    query = """SELECT name FROM unnest(?::TEXT[]) t(name)
-               WHERE lower(ltrim(name, '@')) IN (SELECT lower(author) FROM posts)"""
+    query = "SELECT name FROM unnest(?::TEXT[]) t(name) WHERE account_of(name) IN (SELECT author FROM posts)"
     return set(frame(db, query, list(names))["name"])
 
 

@@ -24,7 +24,7 @@ VERSIONS_FILE, REWRITTEN = "versions.json", " rewritten"
 SCHEMA = Path(__file__).parent / "schema"
 
 _reads: ContextVar[set[str]] = ContextVar("reads")
-# Each table stands for itself, and each view for the tables that it reads.
+# Each table stands for itself, and each view or macro for the tables that it reads.
 _TABLES: dict[str, set[str]] = {}
 
 
@@ -33,7 +33,7 @@ def _tables_in(sql: str) -> set[str]:
 
 
 for _file in sorted(SCHEMA.glob("*.sql")):
-    for _kind, _name, _body in re.findall(r"CREATE (TABLE|VIEW) (\w+)([^;]*)", _file.read_text("utf-8")):
+    for _kind, _name, _body in re.findall(r"(TABLE|VIEW|MACRO) (\w+)([^;]*)", _file.read_text("utf-8")):
         _TABLES[_name] = {_name} if _kind == "TABLE" else _tables_in(_body)
 
 

@@ -1,7 +1,10 @@
+from functools import partial
+
 import pandas as pd
 import pytest
 
 from stance_core.errors import InputError
+from stance_core.store import timeline
 
 
 def posts(*rows, columns="id text"):
@@ -142,10 +145,11 @@ def test_authors_attributes_reach_earlier_and_later_posts_until_they_are_removed
         posts("11|Kit|Green", "12|Lee|Blue", columns="twitter_id twitter_name party")
     )
     workspace.import_posts(posts("lee|b", columns="author text"))
-    extras = "text, coalesce(extra->>'borough', ''), coalesce(extra->>'author''s party', '')"
-    assert stored(workspace, extras) == ["a|Queens|Green", "b||Blue"]
+    by_party = partial(workspace.services.store.fetch, timeline.by_column, "author's party")
+    assert sorted(by_party()["value"]) == ["Blue", "Green"]
     workspace.remove_import(report.id)
-    assert stored(workspace, extras) == ["a|Queens|", "b||"]
+    assert by_party().empty
+    assert stored(workspace, "text, coalesce(extra->>'borough', '')") == ["a|Queens", "b|"]
 
 
 def test_targets_choose_their_posts(workspace):

@@ -13,7 +13,7 @@ from stance_core.errors import InputError, WorkspaceError
 from stance_core.ingest import read_posts
 from stance_core.locations import new_workspace
 from stance_core.store import uploads
-from stance_core.store.database import set_setting
+from stance_core.store.connection import set_setting
 
 AWKWARD = [
     "=1+1",

@@ -23,10 +23,11 @@ CREATE TABLE imports (
     digest TEXT NOT NULL,
     synthetic BOOLEAN NOT NULL DEFAULT false,
     imported_at TIMESTAMP NOT NULL DEFAULT now(),
-    report JSON
+    report JSON,
+    sample TEXT  -- how its labels were drawn, if the user has said
 );
 
--- One row per id.
+-- One row per id. `text_key` is from `identity.text_keys`, and `author` is `account_of(given_author)`.
 CREATE TABLE posts (
     id TEXT NOT NULL,
     author TEXT,
@@ -34,7 +35,9 @@ CREATE TABLE posts (
     text TEXT NOT NULL,
     lang TEXT,
     is_retweet BOOLEAN NOT NULL DEFAULT false,
-    extra JSON
+    extra JSON,
+    text_key UBIGINT NOT NULL,
+    given_author TEXT
 );
 
 -- Which import brought a post, and under which target (NULL: none). A post lives while it has a row here.
@@ -55,25 +58,11 @@ CREATE TABLE labels (
     import_id INTEGER
 );
 
--- The label that counts: the latest ruling, else what all coders agree on. Open disagreements have no row.
-CREATE VIEW agreed_labels AS
-SELECT
-    target_id,
-    post_id,
-    coalesce(arg_max(stance, labelled_at) FILTER (origin = 'settled'), min(stance)) AS stance,
-    arg_min(origin, labelled_at) AS origin
-FROM labels
-GROUP BY target_id, post_id
-HAVING bool_or(origin = 'settled') OR min(stance) = max(stance);
+-- Derived: each edge once, between resolved accounts. Kept current by `edges.refresh`.
+CREATE TABLE edges (source TEXT NOT NULL, target TEXT NOT NULL, relation TEXT NOT NULL, weight FLOAT NOT NULL);
 
--- Two imports may hold the same edge; readers count it once, at its largest weight.
-CREATE TABLE edges (
-    import_id INTEGER NOT NULL,
-    source TEXT NOT NULL,
-    target TEXT NOT NULL,
-    relation TEXT NOT NULL,
-    weight FLOAT NOT NULL DEFAULT 1
-);
+-- Derived: the account that a name's `account_key` stands for, where that is not the key itself.
+CREATE TABLE aliases (alias TEXT NOT NULL, canonical TEXT NOT NULL);
 
 CREATE TABLE events (date DATE NOT NULL, title TEXT NOT NULL, kind TEXT NOT NULL, import_id INTEGER);
 
@@ -96,12 +85,3 @@ CREATE TABLE predictions (
     p_none FLOAT NOT NULL,
     parts JSON
 );
-
--- Every post of every target, with its label and its prediction where it has them.
-CREATE VIEW stances AS
-SELECT
-    m.target_id, p.*, l.stance, l.origin, r.predicted, r.p_favor, r.p_against, r.p_none, r.parts
-FROM target_posts m
-JOIN posts p ON p.id = m.post_id
-LEFT JOIN agreed_labels l ON l.target_id = m.target_id AND l.post_id = m.post_id
-LEFT JOIN predictions r ON r.target_id = m.target_id AND r.post_id = m.post_id;

@@ -1,12 +1,12 @@
 -- Derived: copies of the first posts of a fixed random order of each target's posts, and of labelled posts.
--- `said` is equal for repeated texts. `place` is the position in that order, if within it.
+-- `place` is the position in that order, if within it.
 CREATE TABLE queue (
     target_id INTEGER NOT NULL,
     post_id TEXT NOT NULL,
     author TEXT,
     created_at TIMESTAMP,
     text TEXT NOT NULL,
-    said UBIGINT NOT NULL,
+    text_key UBIGINT NOT NULL,
     place INTEGER
 );
 

@@ -1,5 +1,6 @@
 """Choosing a recipe, and starting the jobs that train and score."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -67,7 +68,7 @@ def training_form(workspace: Workspace, target: Target, card: ModelCard | None) 
         _show_state(workspace, target, card, unscored=counts["posts"] - counts["scored"])
 
 
-def _ask_options(workspace: Workspace, target: Target, current: dict[str, Any]) -> dict[str, Any]:
+def _ask_options(workspace: Workspace, target: Target, current: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments of `train`. What the user leaves alone stays as in the `current` model."""
     left, right = st.columns(2)
     names = list(RECIPES)
@@ -85,7 +86,7 @@ def _ask_options(workspace: Workspace, target: Target, current: dict[str, Any]) 
     return {"recipe": recipe, "sources": sources} | _ask_details(recipe, kept)
 
 
-def _ask_details(recipe: str, kept: dict[str, Any]) -> dict[str, Any]:
+def _ask_details(recipe: str, kept: Mapping[str, Any]) -> dict[str, Any]:
     """Behind a switch, which starts on if the current model departs from the defaults."""
     departs = bool(kept) and bool(
         kept["channels"] or kept["seed"] or kept["settings"] != asdict(get_recipe(recipe))

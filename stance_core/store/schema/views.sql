@@ -1,0 +1,36 @@
+-- Views and macros hold no data, so they are made anew after every migration.
+
+CREATE OR REPLACE MACRO account_key(name) AS lower(ltrim(name, '@'));
+
+CREATE OR REPLACE MACRO account_of(name) AS
+coalesce((SELECT min(canonical) FROM aliases WHERE alias = account_key(name)), account_key(name));
+
+CREATE OR REPLACE VIEW handles AS
+SELECT import_id, account_of(account) AS account, handle FROM account_names WHERE handle IS NOT NULL;
+
+-- Where two files describe an author differently, the later one counts.
+CREATE OR REPLACE VIEW described_authors AS
+SELECT
+    account_of(author) AS author,
+    list_reduce(list(attributes ORDER BY import_id), lambda a, b: json_merge_patch(a, b)) AS attributes
+FROM author_attributes GROUP BY 1;
+
+-- The label that counts: the latest ruling, else what all coders agree on. Open disagreements have no row.
+CREATE OR REPLACE VIEW agreed_labels AS
+SELECT
+    target_id,
+    post_id,
+    coalesce(arg_max(stance, labelled_at) FILTER (origin = 'settled'), min(stance)) AS stance,
+    arg_min(origin, labelled_at) AS origin
+FROM labels
+GROUP BY target_id, post_id
+HAVING bool_or(origin = 'settled') OR min(stance) = max(stance);
+
+-- Every post of every target, with its label and its prediction where it has them.
+CREATE OR REPLACE VIEW stances AS
+SELECT
+    m.target_id, p.*, l.stance, l.origin, r.predicted, r.p_favor, r.p_against, r.p_none, r.parts
+FROM target_posts m
+JOIN posts p ON p.id = m.post_id
+LEFT JOIN agreed_labels l ON l.target_id = m.target_id AND l.post_id = m.post_id
+LEFT JOIN predictions r ON r.target_id = m.target_id AND r.post_id = m.post_id;
