@@ -77,7 +77,7 @@ class Trial:
             "edges": _POSTS,
             "target_posts": _POSTS,
         }
-        models = rows("SELECT id, (card->'order'->>'seed')::INT FROM models")
+        models = rows("SELECT id, (card->'options'->>'seed')::INT FROM models")
         checks = {
             "an acknowledged import is missing": all(
                 n in imports for what, n, _ in self.acknowledged if what == "import"

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from stance_core.api.arguments import several
 from stance_core.api.models import ModelService
-from stance_core.errors import NotReadyError
+from stance_core.errors import NotReadyError, check_options
 from stance_core.evaluation.grid import SEEDS, SHOTS, SOURCE_POSTS, Grid, shots_within
 from stance_core.store import experiments, models, posts, targets
 from stance_core.store.database import Store
@@ -52,6 +52,7 @@ class ExperimentService:
         """
         from stance_core.evaluation.runs import carry_out
 
+        check_options(named, [field.name for field in fields(Grid)])
         plan = self._plan(self.plan_experiment(*grid, **named).grid)
         digests, tests = [step.digest for step in plan.steps], plan.tests()
         with self.store.write() as db:

@@ -86,7 +86,8 @@ def remove_author(db: Connection, author: str) -> Removal:
     db.execute(_NAMES, [name])
     theirs = _IS_THEIRS("author")
     db.execute(
-        rf"""CREATE TEMP TABLE erased_posts AS SELECT id AS post_id FROM posts WHERE {theirs} OR (is_retweet AND (
+        rf"""CREATE TEMP TABLE erased_posts AS SELECT id AS post_id FROM posts
+             WHERE {theirs} OR (is_retweet AND (
                  lower(regexp_extract(text, '^\s*RT @([\w.]+)', 1)) IN (FROM names)
                  OR text_key IN (SELECT text_key FROM posts WHERE {theirs} AND NOT is_retweet)))"""
     )

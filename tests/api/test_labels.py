@@ -154,7 +154,9 @@ def test_labels_export_and_import_without_loss(workspace, tmp_path, suffix):
         "SELECT * EXCLUDE (target_id, import_id) FROM labels",
         "SELECT post_id, stance, origin FROM agreed_labels",
     ):
-        pd.testing.assert_frame_equal(*(w.store.query(f"{query} ORDER BY ALL") for w in (workspace, other)))
+        pd.testing.assert_frame_equal(
+            *(w.services.store.query(f"{query} ORDER BY ALL") for w in (workspace, other))
+        )
     assert other.next_question("t").text not in [question.text for question in asked]
     pd.testing.assert_frame_equal(other.agreement("t"), workspace.agreement("t"))
 
@@ -193,7 +195,7 @@ def test_a_wrong_label_is_doubted_until_it_is_ruled_on(workspace):
 def test_without_the_language_model_the_queue_falls_back_on_words(workspace, tmp_path):
     workspace.import_posts(written(count=30), target="t")
     workspace.train("t", recipe="lexical")
-    gone = f'{{"recipe": "auto", "order": {{"settings": {{"encoder": "{tmp_path}"}}}}}}'
+    gone = f'{{"recipe": "auto", "options": {{"settings": {{"encoder": "{tmp_path}"}}}}}}'
     with workspace.services.store.write() as db:
         db.execute("UPDATE models SET card = ?", [gone])
     fit = workspace.services.queue.refit_queue("t")

@@ -65,10 +65,10 @@ def test_an_interrupted_prediction_resumes(study):
 
 def test_evaluate_stores_nothing_and_tells_of_overlap(study):
     study.train("lockdown", recipe="lexical")
-    before = study.revision()
+    before = study.services.store.file.read_bytes()
     result = study.evaluate(written()[190:].drop(columns="author"), "lockdown")
     assert (result["n"], result["seen_in_training"]) == (len(written()) - 190, 10)
-    assert study.revision() == before
+    assert study.services.store.file.read_bytes() == before
 
 
 def test_missing_steps_are_named(study):

@@ -131,8 +131,8 @@ def test_a_label_recolours_without_redoing_the_work_and_an_edge_redoes_it(worksp
         assert groups(workspace, "stance", "A")["ann"] == "favor"
     workspace.import_edges(edges(("ann", "news")))
     assert "news" in groups(workspace)
-    assert len(list(workspace.cache.glob("graphs/atlas-*"))) == 1
-    shutil.rmtree(workspace.cache)
+    assert len(list((workspace.path / "cache").glob("graphs/atlas-*"))) == 1
+    shutil.rmtree(workspace.path / "cache")
     assert "news" in groups(workspace)
 
 
@@ -143,7 +143,7 @@ def test_an_erased_author_leaves_no_trace_even_in_work_begun_before(workspace):
     workspace.remove_author("red07")
     with pytest.raises(NotReadyError, match="changed"):
         begun.drawn("all")
-    assert list(workspace.cache.rglob("*.parquet")) == []
+    assert list((workspace.path / "cache").rglob("*.parquet")) == []
     assert "red07" not in workspace.network_html()
 
 

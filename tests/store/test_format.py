@@ -1,13 +1,13 @@
 """A workspace of an earlier release must keep opening, whole.
 
-`format1.zip` is a backup, made by 0.1.0, of the invented study in `tests/support/camps.py`, and
-`format1.json` lists the classes that its model files can name. If a test here fails, the change needs
-a new format number and a migration, not a new backup.
+`format1.zip` is a backup, made by 0.1.0, of the invented study in `tests/support/camps.py`. If a test here
+fails, the change needs a new format number and a migration, not a new backup.
 """
 
-import inspect
-import json
-import pkgutil
+import multiprocessing
+import os
+import signal
+import zipfile
 from pathlib import Path
 
 import duckdb
@@ -16,9 +16,18 @@ import pytest
 
 from stance_core import Workspace
 from stance_core.errors import WorkspaceError
+from stance_core.store import migrations, timeline
 
 HERE = Path(__file__).parent
-COLUMNS = "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE NOT internal ORDER BY ALL"
+COLUMNS = """SELECT table_name, column_index, column_name, data_type, is_nullable, column_default
+             FROM duckdb_columns() WHERE NOT internal ORDER BY ALL"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    with zipfile.ZipFile(HERE / "format1.zip") as archive:
+        archive.extractall(tmp_path / "format1")
+    return tmp_path / "format1"
 
 
 @pytest.fixture
@@ -54,11 +63,48 @@ def test_its_model_still_answers_and_takes_new_posts(old):
     assert old.predict("tolls") == 1
 
 
-@pytest.mark.parametrize(("name", "stored"), json.loads((HERE / "format1.json").read_text()).items())
-def test_every_class_that_a_model_file_may_name_can_be_built_from_its_stored_fields(name, stored):
-    parameters = inspect.signature(pkgutil.resolve_name(name)).parameters
-    required = {key for key, parameter in parameters.items() if parameter.default is parameter.empty}
-    assert required <= set(stored) <= set(parameters)
+def test_opening_keeps_a_copy_until_something_is_erased(folder):
+    before = (folder / "workspace.duckdb").read_bytes()
+    opened = Workspace(folder)
+    assert (folder / "workspace.format1.duckdb").read_bytes() == before
+    with opened.services.store.read() as db:
+        assert db.execute("SELECT tags['storage_version'] FROM duckdb_databases() WHERE NOT internal") == [
+            ("v2.0.0+",)
+        ]
+    opened.remove_author("tolls-author1")
+    assert [path.name for path in folder.glob("*.duckdb")] == ["workspace.duckdb"]
+
+
+def open_and_die(folder):
+    migrations._rebuild_derived = lambda db: os.kill(os.getpid(), signal.SIGKILL)
+    Workspace(folder)
+
+
+def test_a_migration_that_is_killed_halfway_runs_again(folder):
+    process = multiprocessing.get_context("fork").Process(target=open_and_die, args=[folder])
+    process.start()
+    process.join()
+    assert process.exitcode == -signal.SIGKILL
+    opened = Workspace(folder)
+    assert list(opened.contents().values()) == [160, 160, 121, 800, 1, 0]
+    assert not opened.model_card("tolls")["stale"]
+
+
+def test_migration_joins_the_spellings_of_an_account_and_keeps_its_attributes(folder):
+    with duckdb.connect(folder / "workspace.duckdb") as db:
+        db.execute("""
+            INSERT INTO posts (id, author, text, extra) VALUES
+                ('a', '77', 'one', '{"Screen Name": "Kit", "author''s party": "Green"}'),
+                ('b', 'kit', 'two', NULL);
+            INSERT INTO import_posts VALUES (2, 'a', 3), (2, 'b', 3);
+            INSERT INTO author_attributes VALUES (1, '77', NULL, '{"author''s party": "Green"}');
+            INSERT INTO edges VALUES (1, 'KIT', 'Lee', 'quotes', 1), (2, '77', 'lee', 'quotes', 3)""")
+    store = Workspace(folder).services.store
+    assert store.query("SELECT author FROM posts WHERE id IN ('a', 'b')")["author"].tolist() == ["77", "77"]
+    assert store.query("FROM edges WHERE relation = 'quotes'").to_numpy().tolist() == [
+        ["77", "Lee", "quotes", 3]
+    ]
+    assert store.fetch(timeline.by_column, "author's party")["value"].tolist() == ["Green", "Green"]
 
 
 def test_a_newer_format_is_refused_untouched(old):

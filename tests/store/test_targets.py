@@ -1,4 +1,3 @@
-import os
 from dataclasses import replace
 
 import pytest
@@ -9,7 +8,9 @@ from stance_core.store import targets
 
 def chosen(workspace, texts, **fields):
     with workspace.services.store.write() as db:
-        db.executemany("INSERT INTO posts (id, text) VALUES ($1, $1)", [[text] for text in texts])
+        db.raw.executemany(
+            "INSERT INTO posts (id, text, text_key) VALUES ($1, $1, 0)", [[text] for text in texts]
+        )
         targets.update(db, replace(targets.create(db, "t"), **fields))
         targets.refresh_posts(db)
     return set(workspace.services.store.query("SELECT post_id FROM target_posts")["post_id"])
@@ -39,19 +40,9 @@ def test_names_ignore_case_and_hyphens_and_typos_get_a_hint(workspace):
 
 
 def test_a_failed_change_leaves_nothing(workspace):
-    before = workspace.revision()
+    before = workspace.services.store.versions("targets")
     with pytest.raises(InputError), workspace.services.store.write() as db:
         targets.create(db, "masks")
         targets.create(db, " ")
     assert workspace.targets() == []
-    assert workspace.revision() == before
-
-
-def test_a_remembered_answer_gives_way_to_another_process(workspace, stance):
-    os.utime(workspace.services.store.file, (0, 0))  # Old enough for answers to be kept.
-    assert workspace.targets() == []
-    with workspace.services.store.locked():
-        assert workspace.targets() == []  # This would wait for the lock if it opened the file.
-    stance("target", "add", "masks")
-    os.utime(workspace.services.store.file, (1, 1))
-    assert [target.name for target in workspace.targets()] == ["masks"]
+    assert workspace.services.store.versions("targets") == before

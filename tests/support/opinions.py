@@ -74,8 +74,9 @@ def store(workspace, table, target="curfew", name="posts.csv", **columns):
     scored = table.assign(id=ids, parts=None, predicted=np.array([*STANCES, ""])[table["predicted"]])
     with workspace.services.store.write() as db:
         if not models.current(db, about.id):
-            order = {"recipe": "lexical", "settings": {}, "seed": 0, "asked_channels": []}
-            card = {"recipe": "lexical", "order": order, "evidence": "", "classes": STANCES, "labels": 0}
+            options = {"recipe": "lexical", "settings": {}, "seed": 0, "channels": []}
+            card = {"recipe": "lexical", "options": options, "training_fingerprint": "", "distilled": None}
+            card |= {"classes": STANCES, "labels": 0}
             card |= {"channels": {"text": 1}, "quality": None, "cross_validates": True}
             models.make_current(db, about.id, "simulated", [], card)
         predictions.add(db, about.id, "simulated", scored[scored["predicted"] != ""])

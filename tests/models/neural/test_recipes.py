@@ -63,7 +63,7 @@ def test_a_saved_model_scores_as_the_trained_one_did(name, tiny, workspace):
     reloaded = reopened.model("tolls")[1].predict(task.labelled, features)
     np.testing.assert_allclose(reloaded.probabilities, fresh.probabilities, atol=1e-6)
     reopened.predict("tolls")
-    assert len(reopened.store.query("FROM predictions")) == 30
+    assert len(reopened.services.store.query("FROM predictions")) == 30
 
 
 @pytest.mark.parametrize("name", ["roberta", "crossnet", "tga-net"])
