@@ -7,7 +7,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and 
 
 @pytest.fixture(scope="module")
 def trial(tmp_path_factory):
-    from benchmarks.crashes import Trial
+    from tests.support.crashes import Trial
 
     return Trial(tmp_path_factory.mktemp("trial"))
 
