@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# TORCH=cpu takes torch without CUDA, from PyTorch's own index.
+TORCH ?=
 
 .PHONY: run test lint
 
@@ -17,6 +19,9 @@ lint: .venv/.dev
 
 .venv/.app: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
+ifeq ($(TORCH),cpu)
+	$(BIN)/pip install $$(grep ^torch requirements.txt) --index-url https://download.pytorch.org/whl/cpu
+endif
 	$(BIN)/pip install -r requirements.txt
 	touch $@
 

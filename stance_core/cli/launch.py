@@ -1,14 +1,22 @@
-"""`stance app`."""
+"""`stance app` and `stance --version`."""
 
 import os
 import runpy
 import sys
+from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
 from stance_core.cli.common import WorkspaceOption, app
 from stance_core.locations import APP_ROOT
+
+
+@app.callback(invoke_without_command=True)
+def options(show: Annotated[bool, typer.Option("--version", help="Show the version.")] = False) -> None:
+    if show:
+        print(f"stance {version('stance-monitor')}")
+        raise typer.Exit
 
 
 @app.command("app")

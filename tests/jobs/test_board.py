@@ -1,4 +1,6 @@
+import os
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -37,6 +39,17 @@ def test_a_stopped_job_says_so_and_resumes(workspace, state):
     assert ended(workspace.services.jobs, workspace.services.jobs.resume(job.id)).state == "done"
     assert workspace.time_zone() == "Asia/Tokyo"
     assert len(workspace.services.jobs.all()) == 1
+
+
+def test_a_clock_step_does_not_hide_a_job_and_another_process_is_not_taken_for_it(workspace):
+    with workspace.services.store.locked():
+        job = workspace.services.jobs.start("Zone", "set_time_zone", name="Asia/Tokyo")
+        while not job.process().cmdline():
+            time.sleep(0.01)
+        stepped = replace(job, born=job.born - 3600)
+        assert stepped.process().pid == job.pid
+        assert replace(stepped, pid=os.getpid()).process() is None
+    assert ended(workspace.services.jobs, job).state == "done"
 
 
 def test_time_left_follows_the_rate_so_far(monkeypatch):

@@ -57,4 +57,4 @@ def offer_upgrade(workspace: Workspace, target: Target) -> None:
 
 def _loading(workspace: Workspace) -> list[str]:
     """The recipes with which the demo is being loaded."""
-    return [job.arguments["recipe"] for job in running(workspace, _VERB)]
+    return [str(job.arguments["recipe"]) for job in running(workspace, _VERB)]
