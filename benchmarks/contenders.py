@@ -75,7 +75,7 @@ def pipeline_unlabelled(folder: Path, scratch: Path) -> Result:
 
 
 def auto_unlabelled(folder: Path, scratch: Path) -> Result:
-    nli.reader(hub.locate(nli.DEFAULT_ENCODER))
+    nli.encoder(hub.locate(nli.DEFAULT_ENCODER))
     features = Features(scratch)
 
     def predict(topic: str, texts: list[str]) -> np.ndarray:

@@ -63,7 +63,7 @@ def result(benchmark: Benchmark, recipe: str, cell: Cell) -> Result:
 
 def measure(folder: Path, recipe: str, cell: Cell) -> dict[str, Any]:
     split = _split(folder, cell.corpus, cell.destination, cell.seed)
-    source = split.lend(
+    source = split.sample_source(
         Source(cell.source, posts(folder, cell.corpus, "train")[cell.source]), SOURCE_POSTS[cell.corpus]
     )
     chosen, began = get_recipe(recipe, SETTINGS.get(recipe)), time.process_time()

@@ -15,7 +15,7 @@ from stance_core.evaluation.distillation_report import NAMES, four_scores
 from stance_core.evaluation.metrics import macro_f1
 from stance_core.features.source import Features
 from stance_core.models.distillation.co_training import CoTraining
-from stance_core.models.distillation.loop import School
+from stance_core.models.distillation.loop import DistillationStrategy, Generations
 from stance_core.models.model import Model, train
 from stance_core.models.recipes import get_recipe
 from stance_core.models.recipes.auto import Auto
@@ -79,14 +79,14 @@ def auto(benchmark: Benchmark) -> pd.DataFrame:
 
 
 def _auto_run(target: str, posts: pd.DataFrame, test: pd.DataFrame, seed: int) -> dict[str, float]:
-    task, school, features = (
+    task, strategy, features = (
         random_task(target, posts, AUTO_LABELS, seed),
         CoTraining(Auto()),
         Features(CACHE),
     )
-    outcome = distill(school, task, features)
+    outcome = distill(strategy, task, features)
     return {
-        "teacher": f1_of(school.first_teacher(task, features), test, features),
+        "teacher": f1_of(strategy.first_teacher(task, features), test, features),
         "distilled": f1_of(outcome.trained.model, test, features),
         "share of runs that kept a student": float(outcome.kept > 0),
     }
@@ -108,30 +108,30 @@ def _paper_run(folder: Path, teacher: str, seed: int) -> list[dict[str, Any]]:
             row(name.title(), train(get_recipe(name), task, features).model)
             for name in ("random", "majority")
         ]
-    school, models, scores = _school(folder, teacher), [], []
-    for model in school.generations(task, features):
-        models.append(model)
-        scores.append(f1_of(model, validation, features))
-        kept, ended = best_iteration(scores, school.patience)
+    strategy, scores = _strategy(folder, teacher), []
+    models = Generations(strategy, task, features)
+    for iteration in range(models.last + 1):
+        scores.append(f1_of(models[iteration], validation, features))
+        kept, ended = best_iteration(scores, strategy.patience)
         if ended:
             break
     first, distilled = NAMES[teacher]
     return [row(first, models[0]), row(distilled, models[kept]) | {"kept": str(kept), "validation": scores}]
 
 
-def _school(folder: Path, teacher: str) -> School:
-    from stance_core.models.distillation.paper import PaperSchool
+def _strategy(folder: Path, teacher: str) -> DistillationStrategy:
+    from stance_core.models.distillation.paper import PaperStrategy
 
     if teacher == "self":
-        return PaperSchool(FrozenBert())
+        return PaperStrategy(FrozenBert())
     if teacher == "stance":
-        return PaperSchool(FrozenBert(), pd.concat(corpora.semeval(folder, "train").values()))
+        return PaperStrategy(FrozenBert(), pd.concat(corpora.semeval(folder, "train").values()))
     moods = ingest.read_posts(
         folder / "sentiment140" / "sample.csv",
         columns={"stance": "sentiment"},
         stances={0: "against", 4: "favor"},
     )
-    return PaperSchool(FrozenBert(), moods.sample(SENTIMENT_POSTS, random_state=0), sentiment=True)
+    return PaperStrategy(FrozenBert(), moods.sample(SENTIMENT_POSTS, random_state=0), sentiment=True)
 
 
 if __name__ == "__main__":

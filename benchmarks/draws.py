@@ -11,10 +11,10 @@ import pandas as pd
 from benchmarks import corpora
 from benchmarks.harness import CACHE
 from stance_core.features.hub import Checkpoint
-from stance_core.features.nli import Reading
+from stance_core.features.nli import NliFeatures
 from stance_core.features.source import Features
 from stance_core.models import queue
-from stance_core.models.choosing import asking_order
+from stance_core.models.active_learning import query_order
 from stance_core.models.model import Trained, train
 from stance_core.models.recipes import get_recipe
 from stance_core.models.task import Task
@@ -27,8 +27,8 @@ _POOL, _REFITS = 1500, 8
 
 
 class _Remembering(Features):
-    def reading(self, checkpoint: Checkpoint, topic: str, texts: Iterable[str]) -> Reading:
-        key, read = tuple(texts), super().reading
+    def nli_features(self, checkpoint: Checkpoint, topic: str, texts: Iterable[str]) -> NliFeatures:
+        key, read = tuple(texts), super().nli_features
         if len(key) <= _POOL // 2:
             return read(checkpoint, topic, key)
         return self.remember(key, lambda: read(checkpoint, topic, key))
@@ -114,7 +114,7 @@ def _queue(corpus: Corpus, labels: int, random: np.random.Generator) -> np.ndarr
         chances = corpus.train(asked).model.predict(corpus.rows.iloc[pool], corpus.features).probabilities
         left = ~np.isin(pool, picked)
         texts = (corpus.rows["text"][rows].tolist() for rows in (pool[left], asked))
-        ranked = pool[left][asking_order(chances[left], *texts)]
+        ranked = pool[left][query_order(chances[left], *texts)]
         picked = np.concatenate([picked, ranked[: (labels - audits) * refit // _REFITS - len(picked)]])
     return np.concatenate([order[:audits], picked])
 

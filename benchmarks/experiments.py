@@ -132,11 +132,11 @@ def _encoding(folder: Path) -> np.ndarray:
     with tempfile.TemporaryDirectory() as cache:
         fresh, encoder = Features(Path(cache)), hub.locate(DEFAULT_ENCODER)
         began = np.array([time.process_time(), time.perf_counter()])
-        fresh.reading(encoder, TRUMP, ["A first post loads the model."])
+        fresh.nli_features(encoder, TRUMP, ["A first post loads the model."])
         loaded = np.array([time.process_time(), time.perf_counter()])
         for part in ("train", "test"):
             for target, rows in posts(folder, "pstance", part).items():
-                fresh.reading(encoder, target, rows["text"][::20])
+                fresh.nli_features(encoder, target, rows["text"][::20])
         return loaded - began + 20 * ([time.process_time(), time.perf_counter()] - loaded)
 
 

@@ -9,7 +9,7 @@ from benchmarks import corpora
 from benchmarks.distillation import f1_of, random_task, seven_targets
 from benchmarks.harness import CACHE, Benchmark
 from stance_core.features.source import Features
-from stance_core.models.choosing import asking_order
+from stance_core.models.active_learning import query_order
 from stance_core.models.model import train
 from stance_core.models.queue import BATCH, audit_is_due
 from stance_core.models.recipes.auto import Auto
@@ -47,7 +47,7 @@ def _both_ways(target: str, posts: pd.DataFrame, test: pd.DataFrame, seed: int) 
             return scores
         texts = (part["text"].tolist() for part in (task.unlabelled, task.labelled))
         ranked = np.flatnonzero(~asked)[
-            asking_order(model.predict(task.unlabelled, features).probabilities, *texts)
+            query_order(model.predict(task.unlabelled, features).probabilities, *texts)
         ]
         for _ in range(BATCH):
             if audit_is_due(audited, int(asked.sum()) - audited):

@@ -17,7 +17,8 @@ from stance_core.store import models, sentiment, summaries
 from stance_core.store.database import Store
 
 if TYPE_CHECKING:
-    from stance_core.models.distillation.loop import School
+    from stance_core.evaluation.distillation_report import DistillationReport
+    from stance_core.models.distillation.loop import DistillationStrategy
     from stance_core.models.task import Task
 
 DISTILLABLE = ("auto", "lexical", "frozen-bert")
@@ -46,7 +47,7 @@ class DistillationService:
         teacher: str | None = None,
         seed: int | None = None,
         settings: Mapping[str, object] | None = None,
-    ) -> dict[str, Any]:
+    ) -> "DistillationReport":
         """Distill a model for the target, make it the current one, and return the report.
 
         What is not given is taken from the current model, if it has this recipe. With `frozen-bert` every
@@ -71,11 +72,11 @@ class DistillationService:
         task = self.models.task(target, options["sources"], options["seed"], _POOL)
         if task.unlabelled.empty:
             raise NotReadyError(f'Distillation learns from unlabelled posts, and "{target}" has none.')
-        schools = self._schools(chosen, task, options, sentiment, teacher)
-        teacher = teacher or next(iter(schools))
+        strategies = self._strategies(chosen, task, options, sentiment, teacher)
+        teacher = teacher or next(iter(strategies))
 
-        outcomes = {name: distill(school, task, features) for name, school in schools.items()}
-        kept, summary = outcomes[teacher], report(outcomes, schools, teacher, task, features)
+        outcomes = {name: distill(strategy, task, features) for name, strategy in strategies.items()}
+        kept, summary = outcomes[teacher], report(outcomes, teacher, task, features)
         if kept.kept == 0 and options["recipe"] != "frozen-bert":
             # Where the teacher is the current model, this leaves it and its predictions as they are.
             card = self.models.train(target, **options)
@@ -93,13 +94,13 @@ class DistillationService:
             summaries.put(db, about.id, "distillation", summary)
         return summary | {"current": True}
 
-    def distill_and_predict(self, target: str, **options: Any) -> dict[str, Any]:
+    def distill_and_predict(self, target: str, **options: Any) -> "DistillationReport":
         """`distill`, then `predict`. Returns the report."""
         summary = self.distill(target, **options)
         self.predictions.predict(target)
         return summary
 
-    def distillation_report(self, target: str) -> dict[str, Any] | None:
+    def distillation_report(self, target: str) -> "DistillationReport | None":
         """That of the last `distill`. `current` says whether its model is still the target's."""
         about = self.targets.target(target)
         with self.store.read() as db:
@@ -129,9 +130,9 @@ class DistillationService:
             "seed": before["seed"] if seed is None else seed,
         }
 
-    def _schools(
+    def _strategies(
         self, recipe: Recipe, task: "Task", options: TrainOptions, sentiment: str | None, teacher: str | None
-    ) -> dict[str, "School"]:
+    ) -> dict[str, "DistillationStrategy"]:
         """By first teacher, those for which there is data."""
         from stance_core.models.distillation.co_training import CoTraining
         from stance_core.models.recipes.frozen_bert import FrozenBert
@@ -146,23 +147,23 @@ class DistillationService:
                 )
             return {"self": CoTraining(recipe, tuple(options["channels"]))}
 
-        from stance_core.models.distillation.paper import PaperSchool
+        from stance_core.models.distillation.paper import PaperStrategy
 
         assert isinstance(recipe, FrozenBert)
-        schools: dict[str, School] = {}
+        strategies: dict[str, DistillationStrategy] = {}
         if task.labelled["stance"].nunique() > 1 and len(set(task.folds)) > 1:
-            schools["self"] = PaperSchool(recipe)
+            strategies["self"] = PaperStrategy(recipe)
         if task.usable_sources:
             borrowed = pd.concat(source.labelled for source in task.usable_sources)
-            schools["stance"] = PaperSchool(
+            strategies["stance"] = PaperStrategy(
                 recipe, borrowed.sample(frac=1, random_state=0).head(_MOST_BORROWED)
             )
         if sentiment:
-            schools["sentiment"] = PaperSchool(recipe, self._sentiment_labels(sentiment), sentiment=True)
-        if not schools or (teacher and teacher not in schools):
+            strategies["sentiment"] = PaperStrategy(recipe, self._sentiment_labels(sentiment), sentiment=True)
+        if not strategies or (teacher and teacher not in strategies):
             needs = _NEEDS[teacher] if teacher else "; or ".join(_NEEDS.values())
             raise NotReadyError(f"The first teacher needs {needs}.", "See --source and --sentiment.")
-        return schools
+        return strategies
 
     def _sentiment_labels(self, name: str) -> pd.DataFrame:
         about = self.targets.target(name)

@@ -50,16 +50,16 @@ class ExperimentService:
         Each run is stored as it ends. One that was already made on the same data is not made again, so the
         same call continues an interrupted experiment.
         """
-        from stance_core.evaluation.runs import carry_out
+        from stance_core.evaluation.runs import run_plan
 
         check_options(named, [field.name for field in fields(Grid)])
         plan = self._plan(self.plan_experiment(*grid, **named).grid)
         digests, tests = [step.digest for step in plan.steps], plan.tests()
         with self.store.write() as db:
             number, done = experiments.begin(db, plan.digest, plan.title, asdict(plan.grid), digests, tests)
-        for step, outcome, seconds in carry_out(plan, done, self.models.features()):
+        for step, outcome, seconds in run_plan(plan, done, self.models.features()):
             run = asdict(step)
-            run["target_id"] = plan.materials[run.pop("destination")].target.id
+            run["target_id"] = plan.by_target[run.pop("destination")].target.id
             settings = json.dumps(asdict(plan.recipes[step.recipe]))
             with self.store.write() as db:
                 experiments.add_run(
@@ -139,7 +139,7 @@ class ExperimentService:
         return self.store.fetch(experiments.label_counts)
 
     def _plan(self, grid: Grid, fit_shots: bool = False) -> "Plan":
-        from stance_core.evaluation.plan import Material, Plan
+        from stance_core.evaluation.plan import Plan, TargetData
 
         pool = max(recipe.unlabelled for recipe in grid.configured().values())
         with self.store.read() as db:
@@ -149,9 +149,9 @@ class ExperimentService:
                 for t in targets.all_targets(db)
                 if t.name in (*grid.destinations, *grid.sources)
             ]
-        materials = {parts[0].name: Material.of(*parts) for parts in found}
+        by_target = {parts[0].name: TargetData.of(*parts) for parts in found}
         if fit_shots:
-            room = min(len(materials[name].split(seed).pool) for _, name in grid.pairs for seed in grid.seeds)
+            room = min(len(by_target[name].split(seed).pool) for _, name in grid.pairs for seed in grid.seeds)
             fitting = shots_within(room)
             grid = replace(grid, shots=fitting if grid.sources else fitting[1:] or fitting)
-        return Plan(grid, materials, edges)
+        return Plan(grid, by_target, edges)

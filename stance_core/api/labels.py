@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -14,6 +14,9 @@ from stance_core.store import labels, queue, summaries, targets
 from stance_core.store.connection import Connection
 from stance_core.store.database import Store
 from stance_core.vocabulary import ORIGINS, Question, Target
+
+if TYPE_CHECKING:
+    from stance_core.evaluation.learning_curve import LearningCurve
 
 DEFAULT_CODER = "me"
 
@@ -116,7 +119,7 @@ class LabelService:
         with self.queue.opened(target) as (db, about):
             return labels.suspects(db, about.id)
 
-    def learning_curve(self, target: str) -> dict[str, Any] | None:
+    def learning_curve(self, target: str) -> "LearningCurve | None":
         """From the last `refit_queue`; `None` if there were too few audit or file labels to score on."""
         with self.store.read() as db:
             return summaries.get(db, targets.get(db, target).id, "curve")

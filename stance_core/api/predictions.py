@@ -1,7 +1,7 @@
 """Scoring a target's posts, and reading the results."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -85,7 +85,7 @@ class PredictionService:
         """
         wanted = (predicted, containing, only_disagreeing, order, limit)
         rows = self.store.fetch(predictions.find, self.targets.target(target).id, *wanted)
-        return _with_leanings(rows)
+        return _with_leanings(rows, map(json.loads, rows["parts"].fillna("{}").tolist()))
 
     def try_post(self, target: str, text: str, author: str | None = None) -> pd.DataFrame:
         """The prediction for a typed post, as one row like those of `predictions`. It is not stored."""
@@ -95,12 +95,9 @@ class PredictionService:
             {"id": [""], "author": self.store.fetch(accounts.resolve, [author]), "text": [text]}, dtype="str"
         )
         scored = scoring.score(self.models.model(target)[1], post, self.models.features())
-        return _with_leanings(scored.drop(columns="id"))
+        return _with_leanings(scored.drop(columns="id"), scored["parts"])
 
 
-def _with_leanings(rows: pd.DataFrame) -> pd.DataFrame:
-    leanings = [
-        {f"{channel} leans": p[0] - p[1] for channel, p in json.loads(parts).items()}
-        for parts in rows["parts"].fillna("{}").tolist()
-    ]
+def _with_leanings(rows: pd.DataFrame, parts: Iterable[dict[str, list[float] | None]]) -> pd.DataFrame:
+    leanings = [{f"{channel} leans": p[0] - p[1] for channel, p in post.items() if p} for post in parts]
     return rows.drop(columns="parts").join(pd.DataFrame(leanings, index=rows.index))

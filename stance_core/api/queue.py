@@ -95,7 +95,7 @@ class QueueService:
         self, target: Target, task: "Task", fit: QueueFit, settings: Mapping[str, object] | None
     ) -> QueueFit:
         from stance_core.evaluation.learning_curve import learning_curve
-        from stance_core.models.choosing import asking_order
+        from stance_core.models.active_learning import query_order
         from stance_core.models.model import train
 
         recipe, features = get_recipe(fit["recipe"], settings), self.models.features()
@@ -104,7 +104,7 @@ class QueueService:
         if len(task.unlabelled):
             prediction = model.predict(task.unlabelled, features)
             texts = (posts["text"].tolist() for posts in (task.unlabelled, task.labelled))
-            priority = asking_order(prediction.probabilities, *texts).argsort()
+            priority = query_order(prediction.probabilities, *texts).argsort()
             guesses.append(prediction.table().assign(id=task.unlabelled["id"].to_numpy(), priority=priority))
         with self.store.write() as db:
             if guesses:

@@ -1,4 +1,4 @@
-"""The `stance` command: a thin face on `Workspace`, one module per area."""
+"""The `stance` command: a thin layer over `Workspace`, one module per area."""
 
 import io
 import os

@@ -91,7 +91,7 @@ def results(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Show an experiment's scores by model, pair and shots."""
-    from stance_core.evaluation.gains import channel_gains, describe_gains
+    from stance_core.evaluation.bootstrap import channel_gains, describe_gains
     from stance_core.evaluation.tables import Table
 
     _check_name(out)

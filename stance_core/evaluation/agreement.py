@@ -1,26 +1,19 @@
-"""How far coders agree. The store counts the pairs of answers, so kappa is read off those counts."""
+"""How far coders agree."""
 
 import numpy as np
 import pandas as pd
-
-from stance_core.vocabulary import STANCES
-
-
-def kappa(matrix: np.ndarray) -> float:
-    """Cohen's kappa from two coders' table of counts. NaN if both only ever gave one and the same stance."""
-    shares = matrix / matrix.sum()
-    by_chance = shares.sum(0) @ shares.sum(1)
-    return float((shares.trace() - by_chance) / (1 - by_chance)) if by_chance < 1 else np.nan
 
 
 def agreement(pairs: pd.DataFrame) -> pd.DataFrame:
     """A row per two coders, from their count of `texts` for each `first_stance` and `second_stance`."""
     rows = []
-    for (first, second), counts in pairs.groupby(["first", "second"]):
-        matrix = np.zeros((len(STANCES), len(STANCES)), int)
-        cells = tuple(
-            pd.Index(STANCES).get_indexer(counts[side]) for side in ("first_stance", "second_stance")
+    for coders, counts in pairs.groupby(["first", "second"]):
+        from sklearn.metrics import cohen_kappa_score  # Slow to import, and needless with one coder.
+
+        first, second, texts = counts["first_stance"], counts["second_stance"], counts["texts"]
+        # Kappa is undefined if both only ever gave one and the same stance.
+        kappa = (
+            cohen_kappa_score(first, second, sample_weight=texts) if len({*first, *second}) > 1 else np.nan
         )
-        matrix[cells] = counts["texts"]
-        rows.append((first, second, matrix.sum(), matrix.trace() / matrix.sum(), kappa(matrix)))
+        rows.append((*coders, texts.sum(), np.average(first == second, weights=texts), kappa))
     return pd.DataFrame(rows, columns=["first", "second", "overlap", "agreement", "kappa"])

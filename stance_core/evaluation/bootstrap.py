@@ -1,11 +1,11 @@
-"""Whether one model's lead over another is more than noise."""
+"""Whether one model's lead over another, or a network's over the text alone, is more than noise."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from stance_core.errors import NotReadyError
-from stance_core.evaluation.metrics import interval, macro
+from stance_core.evaluation.metrics import bootstrap_counts, interval, macro
 from stance_core.evaluation.results import Results, Run
 from stance_core.vocabulary import STANCES
 
@@ -57,18 +57,38 @@ def difference(first: Results, second: Results) -> Difference:
     return Difference(float(means[0]), *interval(means[1:]), len(paired))
 
 
+def channel_gains(runs: Results, fusion: str) -> dict[str, Difference]:
+    """Of one model, best first: the text with each network, less the text alone."""
+    if "text" not in runs.channels:
+        return {}
+    alone = runs.ablate(["text"], fusion)
+    gains = {
+        name: difference(runs.ablate(["text", name], fusion), alone)
+        for name in runs.channels
+        if name != "text"
+    }
+    return dict(sorted(gains.items(), key=lambda item: -item[1].value))
+
+
+def describe_gains(gains: dict[str, Difference]) -> str:
+    groups = {
+        "Helps": [f"{name} ({gain.value:+.3f})" for name, gain in gains.items() if gain.low > 0],
+        "Hurts": [f"{name} ({gain.value:+.3f})" for name, gain in gains.items() if gain.high < 0],
+        "No clear effect": [name for name, gain in gains.items() if not gain.beyond_noise],
+    }
+    return " ".join(f"{verdict}: {', '.join(names)}." for verdict, names in groups.items() if names)
+
+
 def _split(run: Run) -> tuple[object, ...]:
     return run.pair, run.shots, run.seed, tuple(run.tested.ids), run.tested.truth.tobytes()
 
 
 def _counts(random: np.random.Generator, size: int) -> np.ndarray:
     """How often each of `size` things is drawn, a column per draw. The first column is the sample itself."""
-    drawn = [np.bincount(random.integers(size, size=size), minlength=size) for _ in range(DRAWS)]
-    return np.array([np.ones(size), *drawn], np.float32).T.copy()
+    return np.array([np.ones(size), *bootstrap_counts(random, size, DRAWS)], np.float32).T.copy()
 
 
 def _f1(run: Run, weights: np.ndarray) -> np.ndarray:
     size = len(STANCES)
-    return macro(
-        (weights.T @ np.eye(size**2, dtype=np.float32)[run.cells]).reshape(-1, size, size).astype(float)
-    )
+    cells = weights.T @ np.eye(size**2, dtype=np.float32)[run.cells]
+    return macro(cells.reshape(-1, size, size).astype(float))

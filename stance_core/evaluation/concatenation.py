@@ -10,10 +10,9 @@ from scipy import linalg, sparse
 from stance_core.features import hub
 from stance_core.features.source import Features
 from stance_core.features.words import bag_of_words
-from stance_core.models.few_shot import training_posts
 from stance_core.models.model import Model
 from stance_core.models.recipes import Recipe
-from stance_core.models.task import Task
+from stance_core.models.task import Task, by_topic
 from stance_core.vocabulary import NETWORK_CHANNELS
 
 # Shots first, then source posts. Each choice of channels costs the cube of this.
@@ -29,7 +28,7 @@ def concatenations(
     The classifier is class-balanced ridge regression. It needs only the posts' inner products, and those of
     concatenated vectors are the sums of each channel's own.
     """
-    learned = training_posts(task).tail(MOST_POSTS)
+    learned = task.training_posts.tail(MOST_POSTS)
     truth, count = task.codes(learned), len(learned)
     posts = pd.concat([learned, test.assign(topic=task.topic)], ignore_index=True)
     products = {
@@ -53,18 +52,17 @@ def _vectors(
         rows = features.graph(relation).accounts[end].get_indexer(posts["author"])
         return features.embedding(relation, recipe.graph)[end][rows].astype(np.float32) * (rows >= 0)[:, None]
     if fine_tuned := getattr(model.channels[name], "vectors", None):
-        states = fine_tuned(posts)
-    elif encoder := recipe.encoder:
-        by_topic = posts.groupby("topic", sort=False)["text"]
-        states = np.concatenate([features.reading(hub.locate(encoder), *group).states for group in by_topic])
-        states = states[np.argsort(np.concatenate([group.index for _, group in by_topic]))]
-    else:
+        return fine_tuned(posts, features)
+    if not recipe.encoder:
         return bag_of_words(posts["text"].tolist())
-    return states
+    encoder = hub.locate(recipe.encoder)
+    return np.concatenate(
+        [features.nli_features(encoder, topic, texts).states for topic, texts in by_topic(posts)]
+    )
 
 
 def _products(vectors: np.ndarray | sparse.csr_array, count: int) -> np.ndarray:
-    """Every post's inner product with the first `count`, scaled so that each channel has an equal say."""
+    """Every post's inner product with the first `count`, scaled so that each channel has equal weight."""
     if isinstance(vectors, np.ndarray):
         known = np.count_nonzero(vectors, axis=1) > 0
         if known[:count].any():

@@ -1,18 +1,19 @@
 """Scores of predicted stances against true ones, all read off the confusion matrix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from stance_core.results import Quality
+
 
 def confusion(truth: ArrayLike, predicted: ArrayLike, classes: Sequence[str]) -> np.ndarray:
     """Counts, with a row per true class and a column per predicted one."""
-    return np.bincount(_cells(truth, predicted, classes), minlength=len(classes) ** 2).reshape(
-        len(classes), -1
-    )
+    size = len(classes)
+    return np.bincount(_cells(truth, predicted, classes), minlength=size**2).reshape(size, size)
 
 
 def class_scores(matrix: np.ndarray) -> dict[str, np.ndarray]:
@@ -42,11 +43,13 @@ def resampled_f1(
     size, count = len(classes), groups.max() + 1
     by_group = np.zeros((count, size * size))
     np.add.at(by_group, (groups, _cells(truth, predicted, classes)), 1)
-    random = np.random.default_rng(0)
-    samples = [
-        np.bincount(random.integers(count, size=count), minlength=count) @ by_group for _ in range(draws)
-    ]
+    samples = [counts @ by_group for counts in bootstrap_counts(np.random.default_rng(0), count, draws)]
     return macro(np.reshape(samples, (draws, size, size)))
+
+
+def bootstrap_counts(random: np.random.Generator, size: int, draws: int) -> Iterator[np.ndarray]:
+    """For each draw, how often each of `size` units is in the sample."""
+    return (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(draws))
 
 
 def interval(draws: np.ndarray) -> tuple[float, float]:
@@ -55,9 +58,7 @@ def interval(draws: np.ndarray) -> tuple[float, float]:
     return low, high
 
 
-def quality(
-    truth: ArrayLike, predicted: ArrayLike, classes: Sequence[str], groups: np.ndarray
-) -> dict[str, Any]:
+def quality(truth: ArrayLike, predicted: ArrayLike, classes: Sequence[str], groups: np.ndarray) -> Quality:
     """Every score with its n, and macro-F1 with a 90% interval. Ready for JSON."""
     matrix = confusion(truth, predicted, classes)
     low, high = interval(resampled_f1(truth, predicted, classes, groups))

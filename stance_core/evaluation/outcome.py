@@ -29,7 +29,7 @@ class Outcome:
     """The answer for a post on which every chosen channel abstains."""
     decided: dict[str, np.ndarray] = field(default_factory=dict)
     """By `choice`, the answers that were worked out during the run."""
-    echo: float = 1.0
+    design_effect: float = 1.0
     """The task's, which the learned fusion needs."""
 
     def decide(self, channels: Sequence[str], method: str) -> np.ndarray:
@@ -39,21 +39,21 @@ class Outcome:
             return np.full(len(self.predicted), self.commonest)
         if (answers := self.decided.get(choice(list(parts), method))) is None:
             held_out = {name: self.held_out[name] for name in parts}
-            fused = fusion.fit_fusion(method if len(parts) > 1 else "mean", held_out, self.shots, self.echo)
+            fused = fusion.fit_fusion(
+                method if len(parts) > 1 else "mean", held_out, self.shots, self.design_effect
+            )
             answers = fused(parts).argmax(1)
         silent = np.all([np.isnan(part[:, 0]) for part in parts.values()], axis=0)
         return np.where(silent, self.commonest, answers)
 
     def to_bytes(self) -> bytes:
         arrays = {"predicted": self.predicted, "shots": self.shots, "commonest": np.array(self.commonest)}
-        arrays |= {"echo": np.array(self.echo)}
+        arrays |= {"echo": np.array(self.design_effect)}  # The key is part of the workspace format.
         arrays |= {f"parts/{name}": part for name, part in self.parts.items()}
         arrays |= {f"held_out/{name}": part for name, part in self.held_out.items()}
         # One array, since a run with many channels has hundreds of these.
-        arrays |= {
-            "choices": np.array(list(self.decided), str),
-            "answers": np.array(list(self.decided.values()), np.int8),
-        }
+        arrays["choices"] = np.array(list(self.decided), str)
+        arrays["answers"] = np.array(list(self.decided.values()), np.int8)
         file = io.BytesIO()
         np.savez_compressed(file, allow_pickle=False, **arrays)
         return file.getvalue()
@@ -66,8 +66,8 @@ class Outcome:
             for prefix in ("parts/", "held_out/")
         )
         decided = dict(zip(arrays["choices"].tolist(), arrays["answers"], strict=True))
-        commonest, echo = int(arrays["commonest"]), float(arrays["echo"])
-        return cls(arrays["predicted"], parts, arrays["shots"], held_out, commonest, decided, echo)
+        commonest, design_effect = int(arrays["commonest"]), float(arrays["echo"])
+        return cls(arrays["predicted"], parts, arrays["shots"], held_out, commonest, decided, design_effect)
 
 
 def choice(channels: Sequence[str], method: str) -> str:

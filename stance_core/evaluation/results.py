@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,7 +33,7 @@ class Run:
     model: str
     """The recipe, with whatever sets it apart from others of its kind."""
     recipe: str
-    settings: dict[str, Any]
+    settings: dict[str, object]
     pair: str
     destination: str
     shots: int
@@ -67,12 +66,7 @@ class Results:
         """From the rows of `runs` and `experiment_tests`."""
         key = ["experiment_id", "target_id", "seed"]
         truth = pd.Index(STANCES).get_indexer(tests["stance"])
-        columns = (
-            tests["position"].to_numpy(),
-            tests["post_id"].to_numpy(),
-            truth,
-            tests["cluster"].to_numpy(),
-        )
+        columns = [np.asarray(c) for c in (tests["position"], tests["post_id"], truth, tests["cluster"])]
         tested = {
             at: Tested(*(column[rows] for column in columns))
             for at, rows in tests.groupby(key).indices.items()

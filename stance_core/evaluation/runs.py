@@ -1,4 +1,4 @@
-"""Running: train a recipe on a task, and keep what it says about the test posts."""
+"""Running experiments: train a recipe on a task, and keep its predictions for the test posts."""
 
 import time
 from collections.abc import Iterator
@@ -13,8 +13,7 @@ from stance_core.evaluation.concatenation import concatenations
 from stance_core.evaluation.outcome import CONCATENATION, Outcome, ablations, choice
 from stance_core.evaluation.plan import Plan, Step
 from stance_core.features.source import Features
-from stance_core.models.few_shot import class_counts
-from stance_core.models.model import train
+from stance_core.models.model import out_of_fold, train
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
 
@@ -25,16 +24,13 @@ def run(recipe: Recipe, task: Task, test: pd.DataFrame, features: Features) -> O
     model, held_out = train(recipe, task, features)
     prediction = model.predict(test, features)
 
-    outcome = Outcome(
-        predicted=prediction.probabilities.argmax(1),
-        parts=prediction.parts,
-        shots=task.truth,
-        held_out=held_out.parts
-        if held_out
-        else {n: _fold_by_fold(recipe, n, task, features) for n in model.channels},
-        commonest=int(class_counts(task).argmax()),
-        echo=task.echo,
-    )
+    if held_out:
+        parts = held_out.parts
+    else:  # The text channel of such a recipe is too slow to train again, so it abstains.
+        parts = {name: out_of_fold(recipe, name, task, features) for name in model.channels.keys() - {"text"}}
+        parts["text"] = np.full((len(task.truth), len(task.classes)), np.nan)
+    predicted, commonest = prediction.probabilities.argmax(1), int(task.class_counts.argmax())
+    outcome = Outcome(predicted, prediction.parts, task.truth, parts, commonest, {}, task.design_effect)
     if len(model.channels) > 1:
         for names, answers in concatenations(recipe, model, task, test, features):
             outcome.decided[choice(names, CONCATENATION)] = answers
@@ -43,16 +39,7 @@ def run(recipe: Recipe, task: Task, test: pd.DataFrame, features: Features) -> O
     return outcome
 
 
-def _fold_by_fold(recipe: Recipe, channel: str, task: Task, features: Features) -> np.ndarray:
-    """Out-of-fold probabilities, for a recipe that gives none. Its text channel is too slow, and abstains."""
-    held_out = np.full((len(task.truth), len(task.classes)), np.nan)
-    for out, rest in task.without_each_fold() if channel != "text" else ():
-        if learned := recipe.learn(channel, rest, features):
-            held_out[out] = learned.channel.predict(task.labelled[out], features)
-    return held_out
-
-
-def carry_out(plan: Plan, done: set[str], features: Features) -> Iterator[tuple[Step, Outcome, float]]:
+def run_plan(plan: Plan, done: set[str], features: Features) -> Iterator[tuple[Step, Outcome, float]]:
     """Each step whose digest is not in `done`, with its outcome and the seconds it took."""
     steps = [step for step in plan.steps if step.digest not in done]
     for name in {step.recipe for step in steps}:
@@ -61,7 +48,7 @@ def carry_out(plan: Plan, done: set[str], features: Features) -> Iterator[tuple[
     for number, step in enumerate(steps, len(plan.steps) - len(steps)):
         progress.report("Runs", number, len(plan.steps))
         task, began = task_for(step.source, step.destination, step.shots, step.seed), time.monotonic()
-        test = plan.materials[step.destination].split(step.seed).test
+        test = plan.by_target[step.destination].split(step.seed).test
         with progress.listen(_when_slow(f"Run {number + 1:,} of {len(plan.steps):,} ({step.recipe})")):
             outcome = run(plan.recipes[step.recipe], task, test, features)
         yield step, outcome, time.monotonic() - began

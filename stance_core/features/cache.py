@@ -1,10 +1,10 @@
-"""Vectors by (space, text) in one SQLite file, with a size limit. A space names a model and a question."""
+"""Vectors by (space, text) in one SQLite file, with a size limit. A space names a model and its prompt."""
 
 import hashlib
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -14,15 +14,17 @@ import pandas as pd
 from stance_core import progress
 from stance_core.errors import WorkspaceError
 from stance_core.features.cleaning import for_encoder, without_urls
+from stance_core.features.device import with_cpu_fallback
 
 GRAPHS = "graphs"
 _CHUNK = 256
 
 
+@with_cpu_fallback
 def vectors(
     folder: Path,
     space: str,
-    texts: Iterable[str],
+    texts: Collection[str],
     encode: Callable[[list[str]], np.ndarray],
     clean: Callable[[str], str] = for_encoder,
 ) -> np.ndarray:

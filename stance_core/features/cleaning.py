@@ -15,7 +15,7 @@ def without_urls(text: str) -> str:
 
 
 def core(text: str) -> str:
-    """What a post says: the same for an original, its retweets, and copies with another link."""
+    """The text without links and retweet marks."""
     return _RETWEET.sub("", without_urls(text))
 
 

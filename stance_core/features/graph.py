@@ -14,6 +14,7 @@ from stance_core import progress
 from stance_core.atomic import replacing
 from stance_core.errors import check_choice
 from stance_core.features.cache import GRAPHS
+from stance_core.features.node2vec import node2vec
 
 DIMENSIONS = 128
 METHODS = ("spectral", "node2vec")
@@ -36,9 +37,7 @@ class Graph:
         edges = edges[edges["source"] != edges["target"]]
         rows, sources = pd.factorize(edges["source"], sort=True)
         columns, targets = pd.factorize(edges["target"], sort=True)
-        weights = (
-            edges["weight"].to_numpy(np.float32) if "weight" in edges else np.ones(len(edges), np.float32)
-        )
+        weights = np.asarray(edges.get("weight", np.ones(len(edges))), np.float32)
         heaviest_first = np.argsort(-weights, kind="stable")
         _, first = np.unique((rows * len(targets) + columns)[heaviest_first], return_index=True)
         kept = heaviest_first[first]
@@ -76,12 +75,7 @@ def embed(folder: Path, graph: Graph, method: str) -> dict[str, np.ndarray]:
     file = folder / GRAPHS / f"{graph.digest}-{method}.safetensors"
     if not file.exists():
         progress.report(f"Embedding {graph.ties.nnz:,} edges ({method})")
-        if method == "spectral":
-            sources, targets = spectral(graph)
-        else:
-            from stance_core.features.node2vec import node2vec
-
-            sources, targets = node2vec(graph)
+        sources, targets = spectral(graph) if method == "spectral" else node2vec(graph.ties, DIMENSIONS)
         file.parent.mkdir(parents=True, exist_ok=True)
         ends = {"source": sources.astype(np.float16, "C"), "target": targets.astype(np.float16, "C")}
         with replacing(file) as draft:

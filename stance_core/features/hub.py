@@ -1,13 +1,23 @@
 """Finding a pretrained model's files: a folder of the user's, or a download from the model hub."""
 
 import hashlib
+import os
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from stance_core import progress
 from stance_core.errors import EncoderError
+
+# The default models are pinned, so that a change on the hub cannot change results.
+REVISIONS = {
+    "MoritzLaurer/deberta-v3-base-zeroshot-v2.0": "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",
+    "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33": "262ae02f29173eec1c250f90804dc7edc677dcff",
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "google-bert/bert-base-cased": "cd5ef92a9fb2f889e972770a36d4ed042daf221e",
+}
+_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +39,7 @@ class Checkpoint:
 def locate(name: str) -> Checkpoint:
     local = Path(name).expanduser()
     if not local.is_dir():
-        return Checkpoint(name, _snapshot(name, None).name)
+        return Checkpoint(name, _snapshot(name, REVISIONS.get(name)).name)
     if not _has_weights(local):
         raise EncoderError(f"{local} holds no model: expected config.json and a .safetensors file.")
     stamps = [(file.name, file.stat().st_mtime_ns) for file in sorted(local.glob("*.safetensors"))]
@@ -39,29 +49,24 @@ def locate(name: str) -> Checkpoint:
 @cache
 def _snapshot(name: str, revision: str | None) -> Path:
     """A copy on disk is used without asking the hub. Only safetensors weights are fetched: no pickle."""
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.utils import disable_progress_bars
+    from huggingface_hub import constants, snapshot_download, utils
 
-    def fetch(local_only: bool) -> Path:
-        patterns = ["*.json", "*.txt", "*.model", "model*.safetensors"]
-        with disable_progress_bars():
-            return Path(
-                snapshot_download(
-                    name,
-                    revision=revision,
-                    allow_patterns=patterns,
-                    ignore_patterns=["*/*"],
-                    local_files_only=local_only,
-                )
-            )
-
+    # The client read the variable when it was imported; its native downloader may read it later.
+    os.environ["HF_HUB_DISABLE_TELEMETRY"], constants.HF_HUB_DISABLE_TELEMETRY = "1", True
+    fetch = partial(snapshot_download, name, revision=revision, allow_patterns=_FILES, ignore_patterns="*/*")
     with suppress(OSError, ValueError):
-        if _has_weights(folder := fetch(local_only=True)):
+        if _has_weights(folder := Path(fetch(local_files_only=True))):
             return folder
     progress.report(f"Downloading {name} (once)")
     try:
-        folder = fetch(local_only=False)
+        with utils.disable_progress_bars():
+            folder = Path(fetch())
     except Exception as error:  # The hub client lets its HTTP library's own errors through.
+        if isinstance(error, OSError) and error.errno:  # Its errors of HTTP have no number.
+            raise EncoderError(
+                f'Cannot save the model "{name}" in {constants.HF_HUB_CACHE}: {error.strerror}. '
+                "Set HF_HOME to a folder that you can write to and that has room."
+            ) from error
         raise EncoderError(
             f'Cannot download the model "{name}": huggingface.co is out of reach, or has no such model '
             f"({type(error).__name__}). The `lexical` recipe needs no download; or name a local model folder."

@@ -47,21 +47,10 @@ class Int8Linear(nn.Module):
         x *= self.even
         step = x.abs().amax(-1, keepdim=True).clamp_(min=1e-8) / 127
         rounded = x.div_(step).add_(128.5).to(torch.uint8)
-        y = torch.ops.onednn.qlinear_pointwise(
-            rounded,
-            1.0,
-            128,
-            self.packed,
-            self.steps,
-            self.zeros,
-            None,
-            1.0,
-            0,
-            torch.float32,
-            "none",
-            [],
-            "",
-        )
+        inputs = (rounded, 1.0, 128)  # values, scale, zero point
+        weights = (self.packed, self.steps, self.zeros, None)  # the same, and no bias
+        output: tuple = (1.0, 0, torch.float32, "none", [], "")  # scale, zero point, type, and no activation
+        y = torch.ops.onednn.qlinear_pointwise(*inputs, *weights, *output)
         y = torch.addcmul(self.bias, y, step, out=y).addmm_(outliers, self.outlier_weight)
         return y.unflatten(0, tokens.shape[:-1])
 

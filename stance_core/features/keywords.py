@@ -14,7 +14,7 @@ from stance_core.features.cleaning import core
 
 PRIOR_TEXTS = 200
 LEAST_TEXTS, LEAST_RATIO, LEAST_SCORE = 3, 2, 2.0
-FALSE_FINDINGS = 0.05
+FALSE_DISCOVERY_RATE = 0.05
 
 # Unlike `re`, `regex` counts the vowel signs of Indic scripts as part of a word.
 _TOKEN = regex.compile(r"[@#]?\w+(?:'\w+)?")
@@ -49,14 +49,11 @@ def distinctive_words(texts: Iterable[str], others: Iterable[str], top: int = 10
 
 
 def _beyond_chance(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """A binomial test of each word, under Benjamini and Hochberg's limit on the share of false findings.
+    """A binomial test of each word, with the false discovery rate controlled by Benjamini-Hochberg."""
+    from scipy.stats import false_discovery_control  # Slow to import, and most pages do not need it.
 
-    `scipy.stats` has that rule, but a click on the timeline would wait over a second for its import.
-    """
     p = bdtrc(counts[0] - 1, counts.sum(0), sizes[0] / max(sizes.sum(), 1))
-    ordered = np.sort(p)
-    passing = ordered[ordered <= FALSE_FINDINGS * np.arange(1, len(p) + 1) / max(len(p), 1)]
-    return p <= passing.max(initial=-1)
+    return false_discovery_control(p) <= FALSE_DISCOVERY_RATE
 
 
 @lru_cache(maxsize=20_000)

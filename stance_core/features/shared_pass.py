@@ -6,6 +6,7 @@ have had. A hypothesis attends to the post and to itself; the post attends to it
 hypothesis. The first result is therefore exact, and each further hypothesis costs only its own few tokens.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -15,7 +16,7 @@ from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_p
 
 from stance_core.features.runtime import masked_mean
 
-# The hidden states that are pooled, counted from the top. The last has shrunk to the NLI verdict.
+# The hidden states that are pooled, counted from the top. The last holds little but the NLI verdict.
 LAYERS = (-4, -2)
 
 
@@ -91,12 +92,8 @@ class SharedPass:
                 ids[-1] += [self.cls, *hypothesis, self.sep]
                 positions[-1] += [0, *range(after, after + len(hypothesis) + 1)]
         owner = [0] * (longest + 1) + [n for n, h in enumerate(hypotheses) for _ in range(len(h) + 2)]
-        device = self.model.device
-        return (
-            torch.tensor(ids).to(device),
-            torch.tensor(positions).to(device),
-            torch.tensor(owner).to(device),
-        )
+        tensor = partial(torch.tensor, device=self.model.device)
+        return tensor(ids), tensor(positions), tensor(owner)
 
     def _buckets(self, distance: Tensor) -> Tensor:
         span = self.encoder.position_buckets

@@ -1,15 +1,16 @@
 """Where a model gets its features from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 import pandas as pd
+from cachetools import LRUCache, cached
 
 from stance_core.features import nli
 from stance_core.features.graph import Graph, embed
 from stance_core.features.hub import Checkpoint
-from stance_core.memo import Memo
 
 _NO_EDGES = pd.DataFrame(columns=["source", "target", "relation"])
 
@@ -21,9 +22,10 @@ class Features:
         """`edges` is a table with a `relation` column, or a function from a relation to its edges."""
         self.cache = cache
         self._edges = edges if callable(edges) else lambda relation: edges[edges["relation"] == relation]
-        self.remember = Memo(48)
+        # `remember(key, compute)` calls `compute` only if the key is new.
+        self.remember = cached(LRUCache(48), lambda key, _: key, Lock())(lambda _, compute: compute())
 
-    def reading(self, checkpoint: Checkpoint, topic: str, texts: Iterable[str]) -> nli.Reading:
+    def nli_features(self, checkpoint: Checkpoint, topic: str, texts: Collection[str]) -> nli.NliFeatures:
         return nli.read(self.cache, checkpoint, topic, texts)
 
     def graph(self, relation: str) -> Graph:

@@ -1,16 +1,16 @@
-"""Fixed vectors for words: a transformer's input embeddings, or a GloVe file's."""
+"""Fixed vectors for words: a transformer's input embeddings, or a GloVe file's.
+
+`table` has a row per word number, and row 0 is padding. `numbers` gives each text at least one, never 0.
+"""
 
 import csv
 import re
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from transformers import AutoModel
 
 from stance_core.errors import InputError
 from stance_core.features import runtime
@@ -22,33 +22,21 @@ GLOVE_WORDS = 100_000
 _WORD = re.compile(r"\w+|[^\w\s]")
 
 
-class WordVectors(ABC):
-    @abstractmethod
-    def table(self) -> np.ndarray:
-        """A row per word number. Row 0 is padding."""
-
-    @abstractmethod
-    def numbers(self, texts: list[str]) -> list[list[int]]:
-        """Each text's word numbers: at least one, and none of them 0."""
-
-
 @dataclass(frozen=True)
-class InputEmbeddings(WordVectors):
+class InputEmbeddings:
     checkpoint: Checkpoint
 
     def table(self) -> np.ndarray:
-        return _input_layer(self.checkpoint)[1]
+        return _input_layer(self.checkpoint)
 
     def numbers(self, texts: list[str]) -> list[list[int]]:
-        tokenizer = _input_layer(self.checkpoint)[0]
-        tokens = tokenizer(
-            [for_encoder(text) for text in texts], truncation=True, max_length=runtime.MAX_TOKENS
-        )
+        tokenizer = runtime.load_tokenizer(self.checkpoint)
+        tokens = tokenizer(list(map(for_encoder, texts)), truncation=True, max_length=runtime.MAX_TOKENS)
         return [[number + 1 for number in row] or [1] for row in tokens.input_ids]
 
 
 @dataclass(frozen=True)
-class Glove(WordVectors):
+class Glove:
     """It holds the vectors itself, so that a saved model outlives the file."""
 
     words: pd.Index
@@ -58,7 +46,7 @@ class Glove(WordVectors):
     def read(cls, file: Path) -> "Glove":
         try:
             rows = pd.read_csv(
-                file,
+                file.expanduser(),
                 sep=" ",
                 header=None,
                 quoting=csv.QUOTE_NONE,
@@ -84,9 +72,11 @@ class Glove(WordVectors):
         return [(self.words.get_indexer(row) + 2).tolist() or [1] for row in words]
 
 
+WordVectors = InputEmbeddings | Glove
+
+
 @lru_cache(maxsize=1)
-def _input_layer(checkpoint: Checkpoint) -> tuple[Any, np.ndarray]:
+def _input_layer(checkpoint: Checkpoint) -> np.ndarray:
     """Standardised, since inside the transformer a normalising layer would follow."""
-    tokenizer, model = runtime.load(checkpoint, AutoModel)
-    vectors = model.get_input_embeddings().weight.detach().float().cpu().numpy()
-    return tokenizer, np.pad((vectors - vectors.mean(0)) / vectors.std(0), ((1, 0), (0, 0)))
+    vectors = runtime.load_model(checkpoint).get_input_embeddings().weight.detach().float().cpu().numpy()
+    return np.pad((vectors - vectors.mean(0)) / vectors.std(0), ((1, 0), (0, 0)))

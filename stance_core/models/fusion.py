@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from stance_core.errors import check_choice
-from stance_core.models.pooling import Pool, Trust, fit_pool
+from stance_core.models.stacking import Pool, WeightPrior, fit_pool
 
 Parts = dict[str, np.ndarray]
 
 FUSIONS = ("learned", "mean", "vote")
-_TEXT, _NETWORK = Trust(1.0, 0.2), Trust(0.5, 0.5)
+_TEXT, _NETWORK = WeightPrior(1.0, 0.2), WeightPrior(0.5, 0.5)
 # A network channel must raise the held-out log-likelihood by this much (in nats) to get any weight.
-_EVIDENCE = 2.0
+_MIN_GAIN = 2.0
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Fusion:
     def __call__(self, parts: Parts) -> np.ndarray:
         fused = self._join(np.stack([parts[name] for name in self.weights]))
         prior = np.broadcast_to(self.prior, fused.shape[1])
-        return np.where(self.silent(parts)[:, None], prior / prior.sum(), fused)
+        return np.where(self.abstains(parts)[:, None], prior / prior.sum(), fused)
 
-    def silent(self, parts: Parts) -> np.ndarray:
+    def abstains(self, parts: Parts) -> np.ndarray:
         counting = [np.isnan(parts[name][:, 0]) for name, weight in self.weights.items() if weight]
         return np.all(counting, axis=0) if counting else np.ones(len(next(iter(parts.values()))), bool)
 
@@ -44,10 +44,10 @@ class Fusion:
         return support / support.sum(1, keepdims=True)
 
 
-def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, echo: float = 1.0) -> Fusion:
+def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, design_effect: float = 1.0) -> Fusion:
     """Only `learned` looks at the labels. It adds channels, best first, for as long as they help.
 
-    `echo` is how many times over repeated authors make a network's evidence count: see `Task.echo`.
+    The gain that a network must bring grows with the `design_effect` of repeated authors.
     """
     check_choice("fusion", method, FUSIONS)
     prior = np.bincount(truth, minlength=next(iter(held_out.values())).shape[1]) + 1.0
@@ -56,14 +56,14 @@ def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, echo: float = 1.
     odds = {name: log_odds(part) for name, part in held_out.items()}
 
     def fit(names: list[str]) -> tuple[list[str], Pool, float]:
-        trust = [_TEXT if name == names[0] else _NETWORK for name in names]
-        return names, *fit_pool(np.stack([odds[name] for name in names]), truth, trust)
+        priors = [_TEXT if name == names[0] else _NETWORK for name in names]
+        return names, *fit_pool(np.stack([odds[name] for name in names]), truth, priors)
 
     first = ["text"] if "text" in odds else list(odds)
     names, pool, loss = min((fit([name]) for name in first), key=lambda fitted: fitted[2])
     while options := [fit([*names, name]) for name in odds if name not in names]:
         best = min(options, key=lambda fitted: fitted[2])
-        if loss - best[2] < _EVIDENCE * echo:
+        if loss - best[2] < _MIN_GAIN * design_effect:
             break
         names, pool, loss = best
     # A lone channel is calibrated already, and is passed on untouched.
@@ -74,13 +74,14 @@ def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, echo: float = 1.
 
 
 def fuse_held_out(
-    method: str, held_out: Parts, truth: np.ndarray, folds: np.ndarray, echo: float = 1.0
+    method: str, held_out: Parts, truth: np.ndarray, folds: np.ndarray, design_effect: float = 1.0
 ) -> np.ndarray:
     """Each fold's fused probabilities, from a fusion that was fitted on the other folds."""
     fused = np.zeros_like(next(iter(held_out.values())))
     for fold in np.unique(folds):
         out = folds == fold
-        fusion = fit_fusion(method, {name: part[~out] for name, part in held_out.items()}, truth[~out], echo)
+        others = {name: part[~out] for name, part in held_out.items()}
+        fusion = fit_fusion(method, others, truth[~out], design_effect)
         fused[out] = fusion({name: part[out] for name, part in held_out.items()})
     return fused
 

@@ -8,9 +8,9 @@ import pandas as pd
 
 from stance_core import progress
 from stance_core.errors import InputError, NotReadyError
+from stance_core.features.device import with_cpu_fallback
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel
-from stance_core.models.few_shot import class_counts
 from stance_core.models.fusion import Fusion, Parts, fit_fusion, fuse_held_out
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
@@ -40,6 +40,7 @@ class Model:
     channels: dict[str, Channel]
     fusion: Fusion
 
+    @with_cpu_fallback
     def predict(self, posts: pd.DataFrame, features: Features) -> Prediction:
         parts = {name: channel.predict(posts, features) for name, channel in self.channels.items()}
         return Prediction(self.classes, self.fusion(parts), parts)
@@ -53,7 +54,8 @@ class Trained(NamedTuple):
     def remarks(self) -> list[str]:
         """What the user should know about the model."""
         remarks = [channel.remark() for channel in self.model.channels.values()]
-        if self.held_out and (share := self.model.fusion.silent(self.held_out.parts).mean()):
+        share = self.model.fusion.abstains(self.held_out.parts).mean() if self.held_out else 0
+        if share and "text" not in self.model.channels:
             remarks.append(
                 f"These channels say nothing about {share:.0%} of the labelled posts. Such posts get the "
                 "commonest stance; add the text channel to read them."
@@ -66,8 +68,9 @@ def train(recipe: Recipe, task: Task, features: Features, channels: list[str] | 
     if unknown := set(channels or ()) - set(recipe.channels):
         known = recipe.channels if unknown <= set(CHANNELS) else CHANNELS
         raise InputError(f'This recipe has no channel "{unknown.pop()}". Choose from: {", ".join(known)}.')
-    learned = {}
-    for name in channels or recipe.channels:
+    names, learned = channels or recipe.channels, {}
+    # Text may take hours, so whatever is wrong with a network is found first.
+    for name in sorted(names, key=lambda name: name == "text"):
         progress.report(f"Training the {name} channel")
         if result := recipe.learn(name, task, features):
             learned[name] = result
@@ -79,15 +82,25 @@ def train(recipe: Recipe, task: Task, features: Features, channels: list[str] | 
     if not learned:
         raise NotReadyError("This recipe needs labels. Label some posts, or name a source target.")
 
+    learned = {name: learned[name] for name in names if name in learned}
     parts = {name: result.held_out for name, result in learned.items() if result.held_out is not None}
-    complete = len(parts) == len(learned)
+    if recipe.retrains_per_fold and (len(set(task.folds)) > 1 or task.usable_sources):
+        parts = {name: out_of_fold(recipe, name, task, features) for name in learned}
     abstaining = np.full((len(task.truth), len(task.classes)), np.nan)
-    fusion = fit_fusion(
-        recipe.fusion, {name: parts.get(name, abstaining) for name in learned}, task.truth, task.echo
-    )
+    held_out = {name: parts.get(name, abstaining) for name in learned}
+    fusion = fit_fusion(recipe.fusion, held_out, task.truth, task.design_effect)
     channels_learned = {name: result.channel for name, result in learned.items()}
-    model = Model(task.classes, channels_learned, replace(fusion, prior=class_counts(task) + 1.0))
-    if not (complete and len(task.truth)):
+    model = Model(task.classes, channels_learned, replace(fusion, prior=task.class_counts + 1.0))
+    if len(parts) < len(learned) or task.labelled.empty:
         return Trained(model, None)
-    fused = fuse_held_out(recipe.fusion, parts, task.truth, task.folds, task.echo)
+    fused = fuse_held_out(recipe.fusion, parts, task.truth, task.folds, task.design_effect)
     return Trained(model, Prediction(task.classes, fused, parts))
+
+
+def out_of_fold(recipe: Recipe, channel: str, task: Task, features: Features) -> np.ndarray:
+    """Train the channel without each fold, and predict that fold. Where it cannot be trained, it abstains."""
+    held_out = np.full((len(task.truth), len(task.classes)), np.nan)
+    for out, rest in task.without_each_fold():
+        if learned := recipe.learn(channel, rest, features):
+            held_out[out] = learned.channel.predict(task.labelled[out], features)
+    return held_out

@@ -9,15 +9,14 @@ from scipy.special import softmax
 
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel, Learned
-from stance_core.models.pooling import Trust
 from stance_core.models.ridge import Linear, Matrix, Ridge
-from stance_core.models.stacking import Head, stack
+from stance_core.models.stacking import Head, WeightPrior, logits, stack
 from stance_core.models.task import Task
 from stance_core.vocabulary import NETWORK_CHANNELS
 
 _PENALTY = {"position": 3.0, "ties": 2.0}
-_OWN = Trust(1.5, 1.5)
-_BORROWED = Trust(0.0, 1.0, may_invert=True)
+_OWN = WeightPrior(1.5, 1.5)
+_SOURCE = WeightPrior(0.0, 1.0, may_be_negative=True)
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class AccountChannel(Channel):
 
 
 def learn_network(name: str, task: Task, features: Features, method: str) -> Learned | None:
-    """From an author's place in the graph and from their very ties. `None` if no label reaches the graph."""
+    """From an author's graph embedding and row of ties. `None` if no label reaches the graph."""
     relation, end = NETWORK_CHANNELS[name]
     graph = features.graph(relation)
     accounts, classes = graph.accounts[end], len(task.classes)
@@ -59,12 +58,12 @@ def learn_network(name: str, task: Task, features: Features, method: str) -> Lea
         if len(np.unique(truth[theirs >= 0])) > 1:
             for view in views:
                 linear, _ = fit(view, theirs[theirs >= 0], truth[theirs >= 0], None)
-                heads.append(Head(view, linear, linear(views[view][rows[known]]), _BORROWED))
+                heads.append(Head(view, linear, linear(views[view][rows[known]]), _SOURCE))
 
     held_out = np.full((len(rows), classes), np.nan)
     merged, held_out[known] = stack(heads, task.truth[known], task.folds[known])
-    odds = sum(head(views[view]) for view, head in merged.items())
-    return Learned(AccountChannel(accounts, softmax(odds, axis=1).astype(np.float32)), held_out)
+    probabilities = softmax(logits(merged, views), axis=1).astype(np.float32)
+    return Learned(AccountChannel(accounts, probabilities), held_out)
 
 
 def _unit_rows(ties: sparse.csr_array) -> Matrix:

@@ -1,4 +1,4 @@
-"""When to ask about a random post, and which others are in doubt."""
+"""The share of random posts in the label queue, and the measure of uncertainty for the others."""
 
 import numpy as np
 

@@ -69,11 +69,9 @@ class Ridge:
         """
         onehot = np.eye(classes, dtype=np.float32)[truth]
         # One column per problem: all rows, then all but each fold.
-        used = (
-            np.ones((self.count, 1), bool)
-            if folds is None
-            else folds[:, None] != np.arange(-1, folds.max() + 1)
-        )
+        used = np.ones((self.count, 1), bool)
+        if folds is not None:
+            used = folds[:, None] != np.arange(-1, folds.max() + 1)
         weight = used * np.reshape(importance, (-1, 1))
         totals = weight.T @ onehot
         present = totals > 0
@@ -85,8 +83,8 @@ class Ridge:
         scores = self._kernel(dual)[np.arange(self.count), 0 if folds is None else folds + 1]
         return self._head(dual[:, 0]), scores
 
-    def imitate(self, scores: np.ndarray, penalty: float) -> Linear:
-        """The head that comes closest to giving these class scores."""
+    def regress(self, scores: np.ndarray, penalty: float) -> Linear:
+        """The head fitted to real-valued class scores, such as a teacher's logits."""
         wanted = scores[:, None].astype(np.float32)
         return self._head(self._solve(np.ones((self.count, 1, 1), np.float32), wanted, penalty)[:, 0])
 

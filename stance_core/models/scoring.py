@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import orjson
 import pandas as pd
+import pyarrow as pa
 
 from stance_core import progress
 from stance_core.features.source import Features
@@ -17,13 +17,13 @@ _SECONDS_PER_BATCH, _SECONDS_PER_WRITE = 8, 2
 
 
 def as_rows(ids: pd.Series, prediction: Prediction) -> pd.DataFrame:
-    """`parts` holds, as JSON, the probabilities from each channel that did not abstain."""
-    parts = pd.Series("", index=range(len(ids)), dtype="str")
-    for name, part in prediction.parts.items():
-        table = orjson.dumps(part.astype(float, "C").round(3), option=orjson.OPT_SERIALIZE_NUMPY).decode()
-        values = pd.Series(table[2:-2].split("],[")[: len(ids)], dtype="str")
-        parts += (f',"{name}":[' + values + "]").where(~np.isnan(part[:, 0]), "")
-    return prediction.table().assign(id=ids.to_numpy(), parts="{" + parts.str[1:] + "}")
+    """`parts` is a struct of each channel's probabilities, which are null where it abstained."""
+    columns = []
+    for part in prediction.parts.values():
+        values, abstained = pa.array(part.astype(float).round(3).ravel()), pa.array(np.isnan(part[:, 0]))
+        columns.append(pa.FixedSizeListArray.from_arrays(values, part.shape[1], mask=abstained))
+    parts = pd.arrays.ArrowExtensionArray(pa.StructArray.from_arrays(columns, list(prediction.parts)))
+    return prediction.table().assign(id=ids.to_numpy(), parts=parts)
 
 
 def score(model: Model, posts: pd.DataFrame, features: Features) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A model on disk: its structure in JSON, its arrays in safetensors, and a checksum of both. No pickle."""
 
 import hashlib
+import inspect
 import json
 import os
 import pkgutil
@@ -14,7 +15,7 @@ import safetensors.numpy
 
 from stance_core.errors import WorkspaceError
 from stance_core.models.model import Model
-from stance_core.models.recipes import recipe_dataclasses
+from stance_core.models.recipes import RECIPES, get_recipe
 
 _MANIFEST, _ARRAYS = "manifest.json", "arrays.safetensors"
 
@@ -30,7 +31,7 @@ TYPES = {
     "text": "stance_core.models.text:TextChannel",
     "accounts": "stance_core.models.network:AccountChannel",
     "by-language": "stance_core.models.recipes.auto:ByLanguage",
-    "cascade": "stance_core.models.cascade:Cascade",
+    "cascade": "stance_core.models.recipes.fast:Cascade",
     "dense": "stance_core.models.neural.dense:DenseChannel",
     "crossnet": "stance_core.models.neural.crossnet:CrossNetChannel",
     "fine-tuned": "stance_core.models.neural.fine_tuned:FineTuned",
@@ -75,10 +76,7 @@ def load(folder: Path) -> Model:
             case {"index": items}:
                 return pd.Index(items, dtype="str")
             case {"type": tag, "fields": items}:
-                kind = pkgutil.resolve_name(TYPES[tag]) if tag in TYPES else recipe_dataclasses().get(tag)
-                if kind is None:
-                    raise WorkspaceError(f'The model in {folder} has an unknown part, "{tag}". Train again.')
-                return kind(**{name: unpack(item) for name, item in items.items()})
+                return _type_of(tag)(**{name: unpack(item) for name, item in items.items()})
             case {"dict": items}:
                 return {key: unpack(item) for key, item in items.items()}
         return tuple(map(unpack, value)) if isinstance(value, list) else value
@@ -92,6 +90,15 @@ def load(folder: Path) -> Model:
 def is_intact(folder: Path) -> bool:
     """Whether both files are as they were saved."""
     return _read_verified(folder) is not None
+
+
+def _type_of(tag: str) -> Any:
+    if tag in TYPES:
+        return pkgutil.resolve_name(TYPES[tag])
+    for name in RECIPES:
+        if is_dataclass(kind := getattr(inspect.getmodule(get_recipe(name)), tag, None)):
+            return kind
+    raise WorkspaceError(f'The model has an unknown part, "{tag}". Train again.')
 
 
 def _read_verified(folder: Path) -> tuple[object, bytes] | None:

@@ -1,6 +1,6 @@
 """The text channel of `auto` and `lexical`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,15 +10,14 @@ from stance_core.features.hub import Checkpoint
 from stance_core.features.source import Features
 from stance_core.features.words import bag_of_words
 from stance_core.models.channel import Channel, Learned
-from stance_core.models.first_reading import FEW_LABELS, FEWEST_POSTS, POOL, first_heads
-from stance_core.models.pooling import Trust
 from stance_core.models.ridge import Linear, Matrix, Ridge
-from stance_core.models.stacking import Head, stack
+from stance_core.models.stacking import Head, WeightPrior, logits, stack
 from stance_core.models.task import Source, Task, fingerprint
+from stance_core.models.zero_shot import FEW_LABELS, FEWEST_POSTS, POOL, zero_shot_heads
 
 _PENALTY = {"states": 0.8, "words": 0.5}
-_OWN = {"states": Trust(3.5, 1.0), "words": Trust(2.5, 1.5)}
-_BORROWED = {"states": Trust(1.5, 0.7), "words": Trust(0.5, 0.7, may_invert=True)}
+_OWN = {"states": WeightPrior(3.5, 1.0), "words": WeightPrior(2.5, 1.5)}
+_SOURCE = {"states": WeightPrior(1.5, 0.7), "words": WeightPrior(0.5, 0.7, may_be_negative=True)}
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class TextChannel(Channel):
 
     def predict(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
         views = read_views(posts, self.topic, self.encoder, features)
-        return softmax(sum(head(views[view]) for view, head in self.heads.items()), axis=1)
+        return softmax(logits(self.heads, views), axis=1)
 
 
 def read_views(
@@ -38,8 +37,8 @@ def read_views(
     texts = posts["text"].tolist()
     views: dict[str, Matrix] = {"words": bag_of_words(texts)}
     if encoder:
-        reading = features.reading(encoder, topic, texts)
-        views |= {"entailment": reading.entailment, "states": reading.states}
+        encoded = features.nli_features(encoder, topic, texts)
+        views |= {"entailment": encoded.entailment, "states": encoded.states}
     return views
 
 
@@ -51,14 +50,13 @@ def learn_text(task: Task, features: Features, encoder: Checkpoint | None) -> Le
     texts = [*task.labelled["text"], *pool] or [task.topic]
     views = read_views(pd.DataFrame({"text": texts}), task.topic, encoder, features)
 
-    heads = first_heads(views, classes, count)
+    heads = zero_shot_heads(views, classes, count)
     for source in task.usable_sources:
-        for view, linear in _borrow(source, task, encoder, features).items():
+        for view, linear in _source_heads(source, task, encoder, features).items():
             if len(texts) >= FEWEST_POSTS:
                 # The target's name shifts every score alike, and says nothing about stance.
                 linear = Linear(linear.weights, linear.bias - linear(views[view]).mean(0))
-            trust = _BORROWED[view]
-            shared = Trust(trust.weight / len(task.usable_sources), trust.spread, trust.may_invert)
+            shared = replace(_SOURCE[view], mean=_SOURCE[view].mean / len(task.usable_sources))
             heads.append(Head(view, linear, linear(views[view][:count]), shared))
 
     if len(np.unique(task.truth)) > 1:
@@ -70,20 +68,19 @@ def learn_text(task: Task, features: Features, encoder: Checkpoint | None) -> Le
     return Learned(TextChannel(task.topic, encoder, merged), held_out)
 
 
-def _borrow(source: Source, task: Task, encoder: Checkpoint | None, features: Features) -> dict[str, Linear]:
+def _source_heads(
+    source: Source, task: Task, encoder: Checkpoint | None, features: Features
+) -> dict[str, Linear]:
     """A head per view, trained on a source alone. It is the same whatever labels the target has."""
 
     def train() -> dict[str, Linear]:
-        views, truth = (
-            read_views(source.labelled, source.topic, encoder, features),
-            task.codes(source.labelled),
-        )
+        views = read_views(source.labelled, source.topic, encoder, features)
+        truth = task.codes(source.labelled)
         return {
             view: Ridge(views[view]).fit(truth, len(task.classes), penalty)[0]
             for view, penalty in _PENALTY.items()
             if view in views
         }
 
-    return features.remember(
-        ("borrowed", fingerprint(source.labelled), source.topic, task.classes, encoder), train
-    )
+    key = ("source heads", fingerprint(source.labelled), source.topic, task.classes, encoder)
+    return features.remember(key, train)

@@ -20,8 +20,10 @@ def add(db: Connection, target_id: int, model_id: str, scored: pd.DataFrame) -> 
         raise NotReadyError("The model was replaced while it was scoring. Predict again to use the new one.")
     db.register("scored", scored)
     db.execute(
+        # The merge drops the channels that abstained, which are null.
         """INSERT INTO predictions
-           SELECT $1, id, predicted, p_favor, p_against, p_none, parts FROM scored
+           SELECT $1, id, predicted, p_favor, p_against, p_none, json_merge_patch('{}', parts::JSON)
+           FROM scored
            SEMI JOIN posts USING (id)
            ANTI JOIN (SELECT post_id AS id FROM predictions WHERE target_id = $1) USING (id)""",
         [target_id],

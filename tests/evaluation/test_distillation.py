@@ -6,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from stance_core.evaluation.agreement import kappa
+from stance_core.evaluation.agreement import agreement
 from stance_core.evaluation.distillation import best_iteration, distill
-from stance_core.evaluation.metrics import confusion
 from stance_core.models.channel import Channel
-from stance_core.models.distillation.loop import STEP, School
+from stance_core.models.distillation.loop import STEP, DistillationStrategy
 from stance_core.models.fusion import Fusion
 from stance_core.models.model import Model
 from stance_core.models.task import Task
@@ -29,7 +28,7 @@ class Memory(Channel):
         return np.eye(2)[posts["text"].isin(self.against).astype(int)]
 
 
-class ByHeart(School):
+class ByHeart(DistillationStrategy):
     """Remembers the labels it sees. Its nth student is also told the nth of `lessons`."""
 
     most_iterations = 4
@@ -72,10 +71,10 @@ def test_no_held_out_prediction_comes_from_a_model_that_saw_its_label():
 
 
 def test_the_loop_takes_new_posts_each_round_and_stops_after_its_best_student():
-    school = ByHeart(AGAINST[:10], AGAINST, AGAINST[:5], AGAINST)
-    outcome = distill(school, task(), None)
+    strategy = ByHeart(AGAINST[:10], AGAINST, AGAINST[:5], AGAINST)
+    outcome = distill(strategy, task(), None)
     assert (outcome.kept, len(outcome.scores)) == (2, 4)
-    assert school.automatic == {(1, STEP), (2, 2 * STEP), (3, 3 * STEP)}
+    assert strategy.automatic == {(1, STEP), (2, 2 * STEP), (3, 3 * STEP)}
     assert outcome.trained.held_out.stances.tolist() == list(CLASSES * 20)
 
 
@@ -100,6 +99,9 @@ def test_the_kept_iteration_beats_all_before_it_and_is_not_beaten_within_the_pat
 
 
 @given(st.lists(st.tuples(st.sampled_from(STANCES), st.sampled_from(STANCES))))
-def test_kappa_agrees_with_scikit_learn(pairs):
+def test_kappa_from_counts_equals_kappa_from_the_answers(pairs):
     first, second = zip(*pairs, ("favor", "none"), strict=True)
-    assert np.isclose(kappa(confusion(first, second, STANCES)), cohen_kappa_score(first, second))
+    answers = pd.DataFrame({"first": "a", "second": "b", "first_stance": first, "second_stance": second})
+    (row,) = agreement(answers.value_counts().reset_index(name="texts")).itertuples()
+    assert (row.overlap, row.agreement) == (len(first), np.mean(np.array(first) == second))
+    assert np.isclose(row.kappa, cohen_kappa_score(first, second))

@@ -31,7 +31,7 @@ tables = st.lists(row, min_size=15, max_size=60).map(
 @given(tables, tables, tables, st.integers(0, 9))
 def test_nothing_learned_from_shares_an_author_or_a_text_with_the_test_set(own, other, unlabelled, seed):
     split = Split.draw(own, "tolls", CLASSES, seed)
-    task = split.task(split.lend(Source("trams", other), 20), 5, unlabelled)
+    task = split.task(split.sample_source(Source("trams", other), 20), 5, unlabelled)
 
     for posts in (split.pool, task.sources[0].labelled, task.unlabelled):
         assert not set(posts["author"].dropna()) & set(split.test["author"])

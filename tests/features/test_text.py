@@ -29,7 +29,7 @@ class Lengths:
 
 @pytest.fixture(scope="module")
 def reader():
-    return nli.reader(hub.locate(SMALL_NLI))
+    return nli.encoder(hub.locate(SMALL_NLI))
 
 
 def test_equal_texts_and_retweets_are_encoded_once(tmp_path):
@@ -93,7 +93,7 @@ def test_languages():
 @torch.inference_mode()
 def test_the_shared_pass_is_exact_for_the_first_hypothesis(monkeypatch):
     monkeypatch.setenv("STANCE_PRECISION", "fp32")
-    reader = nli.reader.__wrapped__(hub.locate(SMALL_NLI))
+    reader = nli.encoder.__wrapped__(hub.locate(SMALL_NLI))
     texts = ["Stay home, please.", "", "End it now. " * 40]
     posts, asked = (
         reader.tokenizer(part, add_special_tokens=False).input_ids for part in (texts, HYPOTHESES)
@@ -137,7 +137,7 @@ def test_int8_stays_close_to_full_precision_in_any_batch(monkeypatch):
     texts, readers = written(count=16)["text"].tolist(), {}
     for arithmetic in ("fp32", "int8"):
         monkeypatch.setenv("STANCE_PRECISION", arithmetic)
-        readers[arithmetic] = nli.reader.__wrapped__(hub.locate(SMALL_NLI))
+        readers[arithmetic] = nli.encoder.__wrapped__(hub.locate(SMALL_NLI))
     exact, rounded = (reader.encode(texts, HYPOTHESES)[:, :2] for reader in readers.values())
     alone = np.concatenate([readers["int8"].encode([text], HYPOTHESES)[:, :2] for text in texts])
     assert 0 < np.abs(rounded - exact).mean() < 0.2

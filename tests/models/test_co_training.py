@@ -4,6 +4,7 @@ import torch
 
 from stance_core.features.source import Features
 from stance_core.models.distillation.co_training import CoTraining
+from stance_core.models.distillation.loop import Generations
 from stance_core.models.neural import training
 from stance_core.models.neural.dense import DenseChannel
 from stance_core.models.recipes.lexical import Lexical
@@ -15,7 +16,8 @@ CLASSES = ("favor", "against")
 
 def teacher_and_student(labelled, pool, features):
     task = Task("tolls", CLASSES, labelled, unlabelled=pool.drop(columns="stance"))
-    return CoTraining(Lexical()).generations(task, features)
+    models = Generations(CoTraining(Lexical()), task, features)
+    return models[0], models[1]
 
 
 def accuracy(model, posts, features):
@@ -49,10 +51,10 @@ def test_the_text_teaches_the_network_a_community_that_no_label_reaches(tmp_path
 
 def test_a_sentiment_teacher_says_none_between_its_thresholds():
     torch.manual_seed(0)
-    blank = DenseChannel(None, hidden=8, classes=2, weights={})
-    moods = DenseChannel(None, 8, 2, training.weights_of(blank._network(4)))
     vectors = {"input": np.random.default_rng(0).normal(0, 20, (500, 4))}
-    positive = training.probabilities(moods._network(4), vectors)[:, 0]
-    said = training.probabilities(moods.with_neutral_band(0.6)._network(4), vectors).argmax(1)
+    weights = DenseChannel("", 2, None, hidden=8).build(vectors, 0.0).state_dict()
+    moods = DenseChannel("", 2, None, 8, weights={name: weight.numpy() for name, weight in weights.items()})
+    positive = training.probabilities(moods.network(vectors), vectors)[:, 0]
+    said = training.probabilities(moods.with_neutral_band(0.6).network(vectors), vectors).argmax(1)
     assert said.tolist() == np.select([positive > 0.6, positive < 0.4], [0, 1], 2).tolist()
     assert 2 in said

@@ -1,7 +1,7 @@
 """The loop that every kind of teacher and student runs (Miao, Last and Litvak 2020)."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
@@ -15,33 +15,39 @@ STEP = 500
 """How many new posts each teacher labels."""
 
 
-class School(ABC):
-    """A first teacher, and a way to train its students."""
+class DistillationStrategy(ABC):
+    """How to train the first teacher and each student."""
 
     most_iterations: ClassVar[int]
     patience: ClassVar[int] = 1
     """The loop stops after this many students in a row that fail to beat the best model so far."""
-
-    @property
-    def reads_labels(self) -> bool:
-        """Whether it learns from the target's own labels."""
-        return True
+    borrowed: pd.DataFrame | None = None
+    """Another set's labelled posts, to learn from in place of the target's."""
 
     @abstractmethod
     def first_teacher(self, task: Task, features: Features) -> Model: ...
 
     @abstractmethod
     def student(self, teachers: list[Model], automatic: Prediction, task: Task, features: Features) -> Model:
-        """`automatic` is what the `teachers`, oldest first, said of the task's first unlabelled posts."""
+        """`automatic` is the predictions of the `teachers` (oldest first) for the first unlabelled posts."""
 
-    def generations(self, task: Task, features: Features) -> Iterator[Model]:
-        """The first teacher, then each student, trained only when asked for."""
-        teachers, said = [self.first_teacher(task, features)], []
-        yield teachers[0]
-        for start in range(0, len(task.unlabelled), STEP)[: self.most_iterations]:
-            said.append(teachers[-1].predict(task.unlabelled.iloc[start : start + STEP], features))
-            teachers.append(self.student(teachers, joined(said), task, features))
-            yield teachers[-1]
+
+class Generations:
+    """The first teacher (0) and the students of one run, each trained when it is first asked for."""
+
+    def __init__(self, strategy: DistillationStrategy, task: Task, features: Features) -> None:
+        self._strategy, self._task, self._features = strategy, task, features
+        self._models = [strategy.first_teacher(task, features)]
+        self._automatic: list[Prediction] = []
+        self.last = min(strategy.most_iterations, math.ceil(len(task.unlabelled) / STEP))
+
+    def __getitem__(self, iteration: int) -> Model:
+        for start in range(len(self._automatic) * STEP, iteration * STEP, STEP):
+            posts = self._task.unlabelled.iloc[start : start + STEP]
+            self._automatic.append(self._models[-1].predict(posts, self._features))
+            automatic = joined(self._automatic)
+            self._models.append(self._strategy.student(self._models, automatic, self._task, self._features))
+        return self._models[iteration]
 
 
 def joined(predictions: list[Prediction]) -> Prediction:
@@ -57,6 +63,4 @@ def joined(predictions: list[Prediction]) -> Prediction:
 def with_automatic(manual: pd.DataFrame, task: Task, stances: np.ndarray) -> pd.DataFrame:
     """The manual labels, then the task's first unlabelled posts with these stances."""
     automatic = task.unlabelled.head(len(stances)).assign(stance=stances)
-    return pd.concat(
-        [posts[["author", "text", "stance"]] for posts in (manual, automatic)], ignore_index=True
-    )
+    return pd.concat([manual, automatic], ignore_index=True)[["author", "text", "stance"]]

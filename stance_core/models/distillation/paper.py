@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stance_core.features.source import Features
-from stance_core.models.distillation.loop import School, with_automatic
+from stance_core.models.distillation.loop import DistillationStrategy, with_automatic
 from stance_core.models.fusion import Fusion
 from stance_core.models.model import Model, Prediction
 from stance_core.models.neural.dense import DenseChannel
@@ -14,38 +14,33 @@ from stance_core.models.recipes.frozen_bert import FrozenBert
 from stance_core.models.task import Task
 from stance_core.vocabulary import STANCES
 
-# Over this probability of a positive mood a post is in favor; under 0.4 it is against; between, none.
+# Over this probability of a positive sentiment a post is in favor; under 0.4 it is against; between, none.
 POSITIVE = 0.6
 
 
 @dataclass(frozen=True, eq=False)
-class PaperSchool(School):
+class PaperStrategy(DistillationStrategy):
     """A student starts from its teacher's weights, and trains on the manual and all automatic labels."""
 
     most_iterations = 10
 
     recipe: FrozenBert
     borrowed: pd.DataFrame | None = None
-    """Another set's labelled posts, to learn from in place of the target's."""
     sentiment: bool = False
-    """Whether their favor and against stand for a positive and a negative mood."""
-
-    @property
-    def reads_labels(self) -> bool:
-        return self.borrowed is None
+    """Whether the `borrowed` posts' favor and against stand for a positive and a negative sentiment."""
 
     def first_teacher(self, task: Task, features: Features) -> Model:
         if not self.sentiment:
             return _model(self.recipe.fit(self._manual(task), task, features), task)
-        moods = self.recipe.fit(self._manual(task), replace(task, classes=STANCES[:2]), features)
-        return _model(moods.with_neutral_band(POSITIVE) if "none" in task.classes else moods, task)
+        channel = self.recipe.fit(self._manual(task), replace(task, classes=STANCES[:2]), features)
+        return _model(channel.with_neutral_band(POSITIVE) if "none" in task.classes else channel, task)
 
     def student(self, teachers: list[Model], automatic: Prediction, task: Task, features: Features) -> Model:
         teacher = teachers[-1].channels["text"]
         assert isinstance(teacher, DenseChannel)
         posts = with_automatic(self._manual(task), task, automatic.stances)
         schedule = replace(self.recipe.schedule(), epochs=self.recipe.student_epochs)
-        return _model(teacher.trained(posts, task.codes(posts), features, schedule, task.seed), task)
+        return _model(teacher.trained(posts, task, features, schedule), task)
 
     def _manual(self, task: Task) -> pd.DataFrame:
         posts = task.labelled if self.borrowed is None else self.borrowed

@@ -9,11 +9,7 @@ from torch import nn
 
 from stance_core.features.source import Features
 from stance_core.features.word_vectors import WordVectors
-from stance_core.models.channel import Channel
-from stance_core.models.few_shot import training_posts
-from stance_core.models.neural import training
-from stance_core.models.schedule import Schedule
-from stance_core.models.task import Task
+from stance_core.models.neural.training import Examples, NeuralChannel
 
 
 class Network(nn.Module):
@@ -21,7 +17,7 @@ class Network(nn.Module):
 
     vectors: torch.Tensor
 
-    def __init__(self, vectors: np.ndarray, hidden: int, classes: int, dropout: float = 0.0) -> None:
+    def __init__(self, vectors: np.ndarray, hidden: int, classes: int, dropout: float) -> None:
         super().__init__()
         self.register_buffer("vectors", torch.from_numpy(vectors), persistent=False)
         # One LSTM per direction: on a CPU, torch runs packed bidirectional ones several times slower.
@@ -35,43 +31,26 @@ class Network(nn.Module):
             nn.Linear(2 * hidden, hidden), nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden, classes)
         )
 
-    def forward(self, post: torch.Tensor, topic: torch.Tensor) -> torch.Tensor:
-        words, about = self.dropout(self.vectors[post]), self.vectors[topic]
+    def forward(self, text: torch.Tensor, topic: torch.Tensor) -> torch.Tensor:
+        words, about = self.dropout(self.vectors[text]), self.vectors[topic]
         onward = self.over_post[0](words, _last_state(self.over_topic[0], about, topic))[0]
         start = _last_state(self.over_topic[1], _reverse(about, topic), topic)
-        backward = _reverse(self.over_post[1](_reverse(words, post), start)[0], post)
+        backward = _reverse(self.over_post[1](_reverse(words, text), start)[0], text)
         states = self.dropout(torch.cat([onward, backward], -1))
-        attention = self.attention(states).masked_fill(post[..., None] == 0, -torch.inf).softmax(1)
+        attention = self.attention(states).masked_fill(text[..., None] == 0, -torch.inf).softmax(1)
         return self.head((attention * states).sum(1))
 
 
 @dataclass(frozen=True)
-class CrossNetChannel(Channel):
-    topic: str
-    classes: int
+class CrossNetChannel(NeuralChannel):
     hidden: int
     words: WordVectors
-    weights: training.Weights
 
-    def predict(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
-        network = training.restore(Network(self.words.table(), self.hidden, self.classes), self.weights)
-        return training.probabilities(network, _examples(posts.assign(topic=self.topic), self.words))
+    def examples(self, posts: pd.DataFrame, features: Features) -> Examples:
+        return {name: self.words.numbers(posts[name].tolist()) for name in ("text", "topic")}
 
-
-def learn_crossnet(task: Task, words: WordVectors, hidden: int, schedule: Schedule) -> CrossNetChannel:
-    posts, classes = training_posts(task), len(task.classes)
-    network = training.fit(
-        lambda: Network(words.table(), hidden, classes, schedule.dropout),
-        _examples(posts, words),
-        task.codes(posts),
-        schedule,
-        task.seed,
-    )
-    return CrossNetChannel(task.topic, classes, hidden, words, training.weights_of(network))
-
-
-def _examples(posts: pd.DataFrame, words: WordVectors) -> training.Examples:
-    return {"post": words.numbers(posts["text"].tolist()), "topic": words.numbers(posts["topic"].tolist())}
+    def build(self, examples: Examples, dropout: float) -> nn.Module:
+        return Network(self.words.table(), self.hidden, self.classes, dropout)
 
 
 def _reverse(states: torch.Tensor, numbers: torch.Tensor) -> torch.Tensor:
@@ -80,8 +59,6 @@ def _reverse(states: torch.Tensor, numbers: torch.Tensor) -> torch.Tensor:
     return states[torch.arange(len(states), device=states.device)[:, None], places]
 
 
-def _last_state(
-    lstm: nn.Module, words: torch.Tensor, numbers: torch.Tensor
-) -> tuple[torch.Tensor, torch.Tensor]:
+def _last_state(lstm: nn.Module, words: torch.Tensor, numbers: torch.Tensor) -> tuple[torch.Tensor, ...]:
     lengths = (numbers > 0).sum(1).cpu()
     return lstm(nn.utils.rnn.pack_padded_sequence(words, lengths, batch_first=True, enforce_sorted=False))[1]

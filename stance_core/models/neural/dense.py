@@ -10,36 +10,22 @@ from stance_core.features import frozen
 from stance_core.features.cleaning import without_urls
 from stance_core.features.hub import Checkpoint
 from stance_core.features.source import Features
-from stance_core.models.channel import Channel
-from stance_core.models.neural import training
-from stance_core.models.schedule import Schedule
+from stance_core.models.neural.training import Examples, NeuralChannel
 
 
 @dataclass(frozen=True)
-class DenseChannel(Channel):
+class DenseChannel(NeuralChannel):
+    """It reads the post alone, without the topic."""
+
     checkpoint: Checkpoint
     hidden: int
-    classes: int
-    weights: training.Weights
-    """Empty until it is trained."""
 
-    def predict(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
-        vectors = self._read(posts, features)
-        return training.probabilities(self._network(vectors.shape[1]), {"input": vectors})
+    def examples(self, posts: pd.DataFrame, features: Features) -> Examples:
+        return {"input": frozen.read(features.cache, self.checkpoint, posts["text"], clean=without_urls)[0]}
 
-    def trained(
-        self, posts: pd.DataFrame, truth: np.ndarray, features: Features, schedule: Schedule, seed: int
-    ) -> "DenseChannel":
-        """A copy that has gone on from this one's weights."""
-        vectors = self._read(posts, features)
-        network = training.fit(
-            lambda: self._network(vectors.shape[1], schedule.dropout),
-            {"input": vectors},
-            truth,
-            schedule,
-            seed,
-        )
-        return replace(self, weights=training.weights_of(network))
+    def build(self, examples: Examples, dropout: float) -> nn.Module:
+        first, last = nn.Linear(len(examples["input"][0]), self.hidden), nn.Linear(self.hidden, self.classes)
+        return nn.Sequential(first, nn.ReLU(), nn.Dropout(dropout), last)
 
     def with_neutral_band(self, high: float) -> "DenseChannel":
         """Add a third class: favor if P(favor) is over `high`, against if under 1 - `high`, else none.
@@ -50,15 +36,3 @@ class DenseChannel(Channel):
         band = np.array([0, 0, np.log(high / (1 - high))], np.float32)
         last = {"3.weight": mix @ self.weights["3.weight"], "3.bias": mix @ self.weights["3.bias"] + band}
         return replace(self, classes=3, weights=self.weights | last)
-
-    def _read(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
-        return frozen.read(features.cache, self.checkpoint, posts["text"], clean=without_urls).post
-
-    def _network(self, width: int, dropout: float = 0.0) -> nn.Module:
-        network = nn.Sequential(
-            nn.Linear(width, self.hidden),
-            nn.ReLU(),
-            nn.Dropout(dropout),
-            nn.Linear(self.hidden, self.classes),
-        )
-        return training.restore(network, self.weights) if self.weights else network

@@ -1,10 +1,9 @@
 """A recipe names a model's encoders, heads and fusion. To add one, write its module and list it here."""
 
-import inspect
 import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, ClassVar
 
 from stance_core.errors import InputError, check_choice
@@ -37,8 +36,8 @@ RECIPES = {
     "crossnet": ("crossnet.CrossNet", "A published baseline: a BiLSTM conditioned on the target."),
     "tga-net": ("tga_net.TgaNet", "A published baseline: frozen BERT with topic-grouped attention."),
     "frozen-bert": ("frozen_bert.FrozenBert", "The distillation paper's dense layer on frozen BERT."),
-    "majority": ("trivial.Majority", "Always the commonest class: a floor to compare with."),
-    "random": ("trivial.Random", "A random class: a floor to compare with."),
+    "majority": ("trivial.Majority", "Always the commonest class: a baseline."),
+    "random": ("trivial.Random", "A random class: a baseline."),
 }
 
 
@@ -51,7 +50,11 @@ class Recipe(ABC):
     encoding_seconds: ClassVar[float] = 0.0
     """Per post that is not yet in the cache, on one processor core."""
     needs_labels: ClassVar[bool] = True
-    """Whether it cannot answer without labels of two classes, its own or borrowed."""
+    """Whether it cannot answer without labels of two classes, its own or a source's."""
+    retrains_per_fold: ClassVar[bool] = False
+    """Whether to cross-validate by training it again without each fold, as `learn` does not."""
+    unlabelled: ClassVar[int] = 0
+    """How many of the target's unlabelled posts it can use."""
 
     # A recipe that reads a pretrained model, or a graph, redeclares these as settings.
     encoder = ""
@@ -66,11 +69,6 @@ class Recipe(ABC):
         """Fetch the pretrained model now, so that a failure comes before any long work."""
         if self.encoder:
             hub.locate(self.encoder)
-
-    @property
-    def unlabelled(self) -> int:
-        """How many of the target's unlabelled posts it can use."""
-        return 0
 
     def seconds(self, learned: int, scored: int) -> float:
         """Roughly, on one processor core, to learn from and to score so many posts once they are encoded."""
@@ -98,13 +96,6 @@ def get_recipe(name: str, settings: Mapping[str, object] | None = None) -> Recip
             )
         changed[key] = _like(defaults[key], value, key)
     return recipe(**changed)
-
-
-def recipe_dataclasses() -> dict[str, type]:
-    """By name, the dataclasses in the recipes' modules."""
-    modules = [inspect.getmodule(get_recipe(name)) for name in RECIPES]
-    classes = (member for module in modules for member in inspect.getmembers(module, inspect.isclass))
-    return {name: kind for name, kind in classes if is_dataclass(kind)}
 
 
 def _like(default: object, value: object, key: str) -> object:

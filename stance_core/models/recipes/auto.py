@@ -33,14 +33,14 @@ class Auto(Lexical):
 
         covered = written_in(task.labelled["text"], languages)
         pool = task.unlabelled[written_in(task.unlabelled["text"], languages)]
-        read = learn_text(replace(task, labelled=task.labelled[covered], unlabelled=pool), features, encoder)
+        nli = learn_text(replace(task, labelled=task.labelled[covered], unlabelled=pool), features, encoder)
         if task.labelled.empty and not task.usable_sources:
-            return read  # With no labels the words know nothing of another language either.
+            return nli  # With no labels, `lexical` is no better in another language.
 
-        spelled = super().learn_text(task, features)
-        held_out = np.array(spelled.held_out)
-        held_out[covered] = read.held_out
-        return Learned(ByLanguage(languages, read.channel, spelled.channel), held_out)
+        lexical = super().learn_text(task, features)
+        held_out = np.array(lexical.held_out)
+        held_out[covered] = nli.held_out
+        return Learned(ByLanguage(languages, nli.channel, lexical.channel), held_out)
 
 
 @dataclass(frozen=True)

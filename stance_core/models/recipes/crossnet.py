@@ -6,8 +6,7 @@ from pathlib import Path
 from stance_core.errors import InputError
 from stance_core.features import hub
 from stance_core.features.source import Features
-from stance_core.models.channel import Learned
-from stance_core.models.few_shot import learnable
+from stance_core.models.channel import Channel
 from stance_core.models.recipes.neural import Neural
 from stance_core.models.task import Task
 
@@ -33,15 +32,12 @@ class CrossNet(Neural):
     def seconds(self, learned: int, scored: int) -> float:
         return 0.002 * self.epochs * learned + 0.001 * scored
 
-    def learn(self, channel: str, task: Task, features: Features) -> Learned | None:
+    def untrained(self, task: Task, features: Features) -> Channel:
         from stance_core.features.word_vectors import Glove, InputEmbeddings
-        from stance_core.models.neural.crossnet import learn_crossnet
+        from stance_core.models.neural.crossnet import CrossNetChannel
 
-        if not learnable(task):
-            return None
-        words = (
-            features.remember(("glove", self.glove), lambda: Glove.read(Path(self.glove).expanduser()))
-            if self.glove
-            else InputEmbeddings(hub.locate(self.encoder))
-        )
-        return Learned(learn_crossnet(task, words, self.hidden, self.schedule()))
+        if self.glove:
+            words = features.remember(("glove", self.glove), lambda: Glove.read(Path(self.glove)))
+        else:
+            words = InputEmbeddings(hub.locate(self.encoder))
+        return CrossNetChannel(task.topic, len(task.classes), self.hidden, words)

@@ -6,8 +6,8 @@ from stance_core.errors import check_choice
 from stance_core.features.graph import check_method
 from stance_core.features.source import Features
 from stance_core.models.channel import Learned
+from stance_core.models.recipes.neural import Schedule
 from stance_core.models.recipes.roberta import Roberta
-from stance_core.models.schedule import Schedule
 from stance_core.models.task import Task
 from stance_core.vocabulary import NETWORK_CHANNELS
 
@@ -35,7 +35,7 @@ class CtTn(Roberta):
 
     def network_schedule(self) -> Schedule:
         return Schedule(
-            self.network_epochs, self.network_batch_size, self.network_learning_rate, self.dropout, "SGD"
+            self.network_epochs, self.network_batch_size, self.network_learning_rate, self.dropout
         )
 
     def seconds(self, learned: int, scored: int) -> float:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from stance_core.features.graph import check_method
 from stance_core.features.source import Features
 from stance_core.models.channel import Learned
-from stance_core.models.first_reading import POOL
 from stance_core.models.network import learn_network
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
 from stance_core.models.text import learn_text
+from stance_core.models.zero_shot import POOL
 from stance_core.vocabulary import CHANNELS
 
 
@@ -18,15 +18,12 @@ class Lexical(Recipe):
     channels = CHANNELS
     fusion = "learned"
     needs_labels = False
+    unlabelled = POOL
 
     graph: str = "spectral"
 
     def __post_init__(self) -> None:
         check_method(self.graph)
-
-    @property
-    def unlabelled(self) -> int:
-        return POOL
 
     def learn(self, channel: str, task: Task, features: Features) -> Learned | None:
         if channel == "text":

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from stance_core.features import hub
 from stance_core.features.source import Features
-from stance_core.models.channel import Learned
-from stance_core.models.few_shot import learnable
+from stance_core.models.channel import Channel
 from stance_core.models.recipes.neural import Neural
 from stance_core.models.task import Task
 
@@ -24,10 +23,9 @@ class TgaNet(Neural):
     def seconds(self, learned: int, scored: int) -> float:
         return 0.0003 * self.epochs * learned + 0.0005 * (learned + scored)
 
-    def learn(self, channel: str, task: Task, features: Features) -> Learned | None:
-        from stance_core.models.neural.tga_net import learn_tga_net
+    def untrained(self, task: Task, features: Features) -> Channel:
+        from stance_core.models.neural.tga_net import TgaNetChannel, generalised_topics
 
-        if not learnable(task):
-            return None
         checkpoint = hub.locate(self.encoder)
-        return Learned(learn_tga_net(task, features, checkpoint, self.clusters, self.hidden, self.schedule()))
+        centroids = generalised_topics(task, features, checkpoint, self.clusters)
+        return TgaNetChannel(task.topic, len(task.classes), self.hidden, checkpoint, centroids)

@@ -1,4 +1,4 @@
-"""The baselines that read nothing: what any model has to beat."""
+"""Baselines that ignore the text."""
 
 import hashlib
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ import pandas as pd
 
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel, Learned
-from stance_core.models.few_shot import class_counts
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
 
@@ -17,21 +16,14 @@ from stance_core.models.task import Task
 class Majority(Recipe):
     """The commonest class among the target's labels or, if it has none, its sources'."""
 
+    retrains_per_fold = True
+
     def seconds(self, learned: int, scored: int) -> float:
         return 0.01
 
     def learn(self, channel: str, task: Task, features: Features) -> Learned | None:
-        if not class_counts(task).any():
-            return None
-
-        def shares(task: Task) -> np.ndarray:
-            counts = class_counts(task) + 1
-            return counts / counts.sum()
-
-        held_out = np.zeros((len(task.truth), len(task.classes)))
-        for out, rest in task.without_each_fold():
-            held_out[out] = shares(rest)
-        return Learned(Constant(shares(task)), held_out)
+        counts = task.class_counts + 1
+        return Learned(Constant(counts / counts.sum())) if task.class_counts.any() else None
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,8 @@ _TAGS = {
     "stance_core.models.recipes.trivial:Constant": "constant",
     "stance_core.models.recipes.trivial:Dice": "random",
 }
-# Fields that early files lack. A prior of one number makes every class equally common.
-_DEFAULTS = {"fusion": {"prior": [1.0]}}
+# Fields that format-1 files may lack. A prior of one number makes every class equally common.
+_DEFAULTS: dict[str, dict[str, object]] = {"fusion": {"prior": [1.0]}, "dense": {"topic": ""}}
 
 
 def convert(folder: Path) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from stance_core.charts.gains import gains_chart
-from stance_core.evaluation.gains import channel_gains, describe_gains
+from stance_core.evaluation.bootstrap import channel_gains, describe_gains
 from stance_core.evaluation.outcome import FUSIONS
 from stance_core.evaluation.results import Results
 from stance_core.evaluation.tables import Table

@@ -1,5 +1,6 @@
 """The queue's model: its state, and whether more labels would help it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -56,7 +57,7 @@ def show_progress(workspace: Workspace, target: Target) -> None:
         )
 
 
-def show_curve(curve: dict[str, Any]) -> None:
+def show_curve(curve: Mapping[str, Any]) -> None:
     gain = curve["gain"]
     st.write(
         f"**{on_more_labels(gain)}** The last doubling of the labels changed macro-F1 by "

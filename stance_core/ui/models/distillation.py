@@ -1,5 +1,6 @@
 """The distillation panel of the Models page."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -80,7 +81,7 @@ def _first_teachers(workspace: Workspace, target: Target) -> dict[str, Any]:
     return {"sources": sources, "sentiment": sentiment, "teacher": teacher}
 
 
-def _show_report(report: dict[str, Any]) -> None:
+def _show_report(report: Mapping[str, Any]) -> None:
     st.subheader(f"Last distillation: {report['recipe']}", anchor=False)
     st.write(report["verdict"])
     if not report["current"]:

@@ -60,7 +60,7 @@ def test_a_saved_model_scores_as_the_trained_one_did(name, tiny, workspace):
     fresh = train(get_recipe(name, settings), task, features).model.predict(task.labelled, features)
 
     reopened = Workspace(workspace.path)
-    reloaded = reopened.model("tolls")[1].predict(task.labelled, features)
+    reloaded = reopened.services.models.model("tolls")[1].predict(task.labelled, features)
     np.testing.assert_allclose(reloaded.probabilities, fresh.probabilities, atol=1e-6)
     reopened.predict("tolls")
     assert len(reopened.services.store.query("FROM predictions")) == 30

@@ -1,4 +1,4 @@
-"""The order in which to ask about posts: doubtful ones whose labels also settle doubt about the others."""
+"""Active learning: ask first about uncertain posts whose labels say most about the others."""
 
 from collections.abc import Sequence
 
@@ -13,22 +13,22 @@ _SHORTLIST, _MOST_KNOWN = 200, 600
 _PICKS = 2 * BATCH
 
 
-def asking_order(probabilities: np.ndarray, texts: Sequence[str], labelled: Sequence[str]) -> np.ndarray:
+def query_order(probabilities: np.ndarray, texts: Sequence[str], labelled: Sequence[str]) -> np.ndarray:
     """Row numbers of `texts`, best first.
 
-    A Gaussian process on the words says how much a label would cut the variance of every doubtful post.
-    Each pick counts as known for the next, so a batch holds no near-copies, and posts unlike any other wait.
+    A Gaussian process on the words says how much a label would cut the variance of every uncertain post.
+    Each pick counts as known for the next, so a batch holds no near-copies, and outliers come late.
     """
     margin = margins(probabilities)
-    by_margin, doubt = np.argsort(margin, kind="stable"), 1 - margin
+    by_margin, uncertainty = np.argsort(margin, kind="stable"), 1 - margin
     shortlist = by_margin[:_SHORTLIST]
     covariance = _covariance(texts, shortlist, labelled[-_MOST_KNOWN:])
     picks: list[int] = []
     for _ in range(min(_PICKS, len(shortlist))):
         variance = covariance[shortlist, np.arange(len(shortlist))] + 1
-        worth = np.sqrt(doubt @ covariance**2 / variance) * doubt[shortlist] ** 2
-        worth[picks] = -1
-        picks.append(pick := int(worth.argmax()))
+        gain = np.sqrt(uncertainty @ covariance**2 / variance) * uncertainty[shortlist] ** 2
+        gain[picks] = -1
+        picks.append(pick := int(gain.argmax()))
         covariance -= np.outer(covariance[:, pick], covariance[shortlist[pick]]) / variance[pick]
     return np.concatenate([shortlist[picks], np.delete(by_margin, picks)])
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from transformers import AutoModelForSequenceClassification
 
 from stance_core.features import int8, runtime
 from stance_core.features.hub import Checkpoint
@@ -29,9 +28,10 @@ _CALIBRATION = (
 )
 
 
-class Reader:
+class NliEncoder:
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self.tokenizer, self.model = runtime.load(checkpoint, AutoModelForSequenceClassification)
+        self.tokenizer = runtime.load_tokenizer(checkpoint)
+        self.model = runtime.load_model(checkpoint, "AutoModelForSequenceClassification")
         labels = self.model.config.id2label
         self.entailment = next((n for n, name in labels.items() if name.lower().startswith("entail")), None)
         quick = self.entailment is not None and SharedPass.supports(self.model.config)
@@ -39,7 +39,6 @@ class Reader:
         if quick and runtime.arithmetic() == "int8" and self.model.device.type == "cpu":
             int8.quantise(self.model.deberta.encoder.layer, lambda: self.encode(*_CALIBRATION))
 
-    @torch.inference_mode()
     def encode(self, texts: list[str], hypotheses: Sequence[str]) -> np.ndarray:
         """Two log-odds, then hidden states. `hypotheses` alternate between favor and against."""
         posts = self.tokenizer(
@@ -47,38 +46,28 @@ class Reader:
         )
         asked = self.tokenizer(list(hypotheses), add_special_tokens=False).input_ids
         extra = sum(len(ids) + 2 for ids in asked)
-        order, vectors = [], []
-        for rows in runtime.batches([len(ids) + extra for ids in posts.input_ids]):
+
+        def forward(rows: np.ndarray) -> torch.Tensor:
             if self.shared:
-                vector = self._summarise(self.shared([posts.input_ids[row] for row in rows], asked))
-            elif self.entailment is not None:
-                vector = self._summarise(self.pairwise([texts[row] for row in rows], hypotheses))
-            else:
-                vector = self._embed([texts[row] for row in rows])
-            order.append(rows)
-            vectors.append(vector.float().cpu().numpy())
-        return np.concatenate(vectors)[np.argsort(np.concatenate(order))]
+                return self._summarise(self.shared([posts.input_ids[row] for row in rows], asked))
+            if self.entailment is not None:
+                return self._summarise(self.pairwise([texts[row] for row in rows], hypotheses))
+            return self._embed([texts[row] for row in rows])
+
+        return runtime.in_batches(forward, [len(ids) + extra for ids in posts.input_ids])
 
     def pairwise(self, texts: list[str], hypotheses: Sequence[str]) -> Pooled:
         """The usual way, for any NLI model: one pass per post and hypothesis."""
-        pairs = self.tokenizer(
-            [text for text in texts for _ in hypotheses],
-            list(hypotheses) * len(texts),
-            padding=True,
-            truncation=True,
-            max_length=runtime.MAX_TOKENS,
-            return_tensors="pt",
-        ).to(self.model.device)
+        repeated = [text for text in texts for _ in hypotheses]
+        pairs = runtime.tokenize(self.tokenizer, repeated, list(hypotheses) * len(texts))
         output = self.model(**pairs, output_hidden_states=True)
         layers = output.get("hidden_states") or output.encoder_hidden_states
-        sides = [[-1 if side is None else side for side in row.sequence_ids] for row in pairs.encodings]
-        side = torch.tensor(sides, device=self.model.device)
+        in_post, in_hypothesis = runtime.segment_mask(pairs, 0), runtime.segment_mask(pairs, 1)
         states = [layers[max(layer, -len(layers))] for layer in LAYERS]
-        shape = (len(texts), len(hypotheses))
+        means = torch.cat([runtime.masked_mean(layer, in_hypothesis) for layer in states], -1)
+        post = runtime.masked_mean(states[0], in_post)[:: len(hypotheses)]
         return Pooled(
-            logits=output.logits.unflatten(0, shape),
-            hypotheses=torch.cat([runtime.masked_mean(s, side == 1) for s in states], -1).unflatten(0, shape),
-            post=runtime.masked_mean(states[0], side == 0).unflatten(0, shape)[:, 0],
+            output.logits.unflatten(0, (len(texts), -1)), means.unflatten(0, (len(texts), -1)), post
         )
 
     def _summarise(self, pooled: Pooled) -> torch.Tensor:
@@ -89,9 +78,7 @@ class Reader:
         return torch.cat([*by_side, pooled.post], -1)
 
     def _embed(self, texts: list[str]) -> torch.Tensor:
-        """A model that knows no entailment gives its mean state, and no opinion."""
-        batch = self.tokenizer(
-            texts, padding=True, truncation=True, max_length=runtime.MAX_TOKENS, return_tensors="pt"
-        ).to(self.model.device)
+        """For a model that is not trained on NLI: zero log-odds, then the mean state."""
+        batch = runtime.tokenize(self.tokenizer, texts)
         states = self.model.base_model(**batch).last_hidden_state
         return torch.nn.functional.pad(runtime.masked_mean(states, batch.attention_mask), (2, 0))

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stance_core.models.choosing import asking_order
+from stance_core.models.active_learning import query_order
 
 
 @given(
@@ -10,7 +10,7 @@ from stance_core.models.choosing import asking_order
 )
 def test_every_post_gets_one_place(posts, labelled):
     texts, favor = zip(*posts, strict=True)
-    order = asking_order(np.column_stack([favor, 1 - np.array(favor)]), texts, labelled)
+    order = query_order(np.column_stack([favor, 1 - np.array(favor)]), texts, labelled)
     assert sorted(order) == list(range(len(posts)))
 
 
@@ -18,7 +18,7 @@ def test_doubtful_posts_come_first_and_from_different_themes():
     themes = ["schools must reopen for children", "my bakery is going bankrupt", "nurses lack equipment"]
     texts = [f"{theme} {n}" for theme in themes for n in range(5)]
     probabilities = np.array([[0.5, 0.5]] * 10 + [[0.95, 0.05]] * 5)
-    themes_asked = asking_order(probabilities, texts, []) // 5
+    themes_asked = query_order(probabilities, texts, []) // 5
     assert set(themes_asked[:2]) == {0, 1}
     assert set(themes_asked[10:]) == {2}
 
@@ -31,4 +31,4 @@ def test_a_theme_that_is_already_labelled_waits():
     ]
     even = np.full((12, 2), 0.5)
     for theme in range(3):
-        assert asking_order(even, texts, texts[4 * theme : 4 * theme + 4])[0] // 4 != theme
+        assert query_order(even, texts, texts[4 * theme : 4 * theme + 4])[0] // 4 != theme

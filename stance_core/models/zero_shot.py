@@ -1,11 +1,10 @@
-"""Stance with no labels at all."""
+"""Zero-shot heads: stance with no labels."""
 
 import numpy as np
 
 from stance_core.features.words import WIDTH, column_of
-from stance_core.models.pooling import Trust
 from stance_core.models.ridge import Linear, Matrix, Ridge
-from stance_core.models.stacking import Head
+from stance_core.models.stacking import Head, WeightPrior
 
 # Below `FEW_LABELS`, up to `POOL` unlabelled posts are read as well. With more labels they add nothing.
 FEW_LABELS, POOL = 50, 1000
@@ -17,26 +16,26 @@ _NONE_ODDS = -4.0
 
 _FAVOR = """support, supports, supporting, agree, thank, thanks, grateful, proud, love, great, good, best,
 glad, right thing, well done, works, working, necessary, needed, protect, protects, save lives, saves, safe,
-trust, stand with, vote for, endorse, approve, in favor, in favour, yes, hope, smart, responsible, worth"""
+prior, stand with, vote for, endorse, approve, in favor, in favour, yes, hope, smart, responsible, worth"""
 _AGAINST = """oppose, opposed, against, disagree, stop, end, enough, wrong, bad, worst, hate, stupid, idiot,
 ridiculous, useless, pointless, insane, lie, lies, liar, hoax, scam, fraud, corrupt, tyranny, shame, disgrace,
 disaster, failed, failure, destroy, destroying, ruin, ruined, refuse, resign, never, sick of, tired of"""
 
 
-def first_heads(views: dict[str, Matrix], classes: int, labelled: int) -> list[Head]:
+def zero_shot_heads(views: dict[str, Matrix], classes: int, labelled: int) -> list[Head]:
     """The heads that need no label. The first `labelled` rows of each view are the labelled posts."""
 
-    def head(view: str, linear: Linear, trust: Trust) -> Head:
-        return Head(view, linear, linear(views[view][:labelled]), trust)
+    def head(view: str, linear: Linear, prior: WeightPrior) -> Head:
+        return Head(view, linear, linear(views[view][:labelled]), prior)
 
     if "entailment" not in views:
-        return [head("words", _cue_words(classes), Trust(0.5, 0.3))]
+        return [head("words", _cue_words(classes), WeightPrior(0.5, 0.3))]
     verdict = Linear(np.eye(2, classes, dtype=np.float32), np.array([0, 0, _NONE_ODDS][:classes]))
     if labelled >= FEW_LABELS or len(views["states"]) < FEWEST_POSTS:
-        return [head("entailment", verdict, Trust(0.1, 0.1))]
-    taught = _self_train(views["states"], verdict(views["entailment"]))
-    fading = Trust(2 * (1 - labelled / FEW_LABELS), 0.7)
-    return [head("entailment", verdict, Trust(0.05, 0.1)), head("states", taught, fading)]
+        return [head("entailment", verdict, WeightPrior(0.1, 0.1))]
+    self_trained = _self_train(views["states"], verdict(views["entailment"]))
+    fading = WeightPrior(2 * (1 - labelled / FEW_LABELS), 0.7)
+    return [head("entailment", verdict, WeightPrior(0.05, 0.1)), head("states", self_trained, fading)]
 
 
 def _cue_words(classes: int) -> Linear:
@@ -50,8 +49,8 @@ def _cue_words(classes: int) -> Linear:
 def _self_train(states: np.ndarray, scores: np.ndarray) -> Linear:
     """A smooth, class-balanced head fitted to the zero-shot guesses, then to its own.
 
-    The NLI model leans one way on any given name. The posts' own clusters are a better guide to where the
-    boundary lies than its threshold is.
+    The NLI model is biased towards one class for any given target. The posts' own clusters are a better
+    guide to where the boundary lies than its threshold is.
     """
     ridge = Ridge(states)
     for _ in range(5):
