@@ -19,9 +19,9 @@ from stance_core.store.database import Store
 from stance_core.store.pseudonyms import pseudonyms
 
 if TYPE_CHECKING:
-    from stance_core.network.atlas import Atlas
     from stance_core.network.lookup import Account
     from stance_core.network.stances import Stances
+    from stance_core.network.tables import NetworkTables
 
 QUICK_EDGES = 250_000
 LATEST_POSTS = 50
@@ -39,11 +39,11 @@ class NetworkService:
 
     def prepare_network(self) -> None:
         """Compute the communities, layouts and maps now. They are kept until the edges or authors change."""
-        self._atlas().complete()
+        self._tables().complete()
 
     def network_is_ready(self) -> bool:
         """Whether the other verbs answer within seconds. If not, `prepare_network` makes them."""
-        return self.store.look_up(network.size) <= QUICK_EDGES or self._atlas().is_complete()
+        return self.store.look_up(network.size) <= QUICK_EDGES or self._tables().is_complete()
 
     def communities(self) -> pd.DataFrame:
         """The `community` of each `author` who has a tie, over all relations.
@@ -52,7 +52,7 @@ class NetworkService:
         """
         if not self.relations():
             return pd.DataFrame(columns=["author", "community"], dtype="str")
-        authors = self._atlas().accounts.query("is_author")[["account", "community"]]
+        authors = self._tables().accounts.query("is_author")[["account", "community"]]
         authors = authors.sort_values("community", kind="stable", ignore_index=True)
         return authors.astype("str").rename(columns={"account": "author"})
 
@@ -63,10 +63,10 @@ class NetworkService:
         """
         from stance_core.network.profiles import TEXTS_PER_COMMUNITY, profile_communities
 
-        atlas, about = self._atlas(), None if target is None else self.targets.target(target)
-        members = atlas.accounts.query("is_author")[["account", "community"]]
+        tables, about = self._tables(), None if target is None else self.targets.target(target)
+        members = tables.accounts.query("is_author")[["account", "community"]]
         texts = self.store.fetch(network.sample_texts, members, about, TEXTS_PER_COMMUNITY)
-        return profile_communities(atlas.accounts, self._stances().on(target), texts)
+        return profile_communities(tables.accounts, self._stances().on(target), texts)
 
     def drawing(
         self,
@@ -79,9 +79,9 @@ class NetworkService:
 
         With `about`, only those who posted on that target are drawn as authors.
         """
-        atlas = self._atlas(relation, about)
-        drawn, lines = atlas.drawn(relation), atlas.lines(relation)
-        accounts = _described(atlas, self._stances(), drawn, colour, target)
+        tables = self._tables(relation, about)
+        drawn, lines = tables.drawn(relation), tables.lines(relation)
+        accounts = _described(tables, self._stances(), drawn, colour, target)
         return Drawing(accounts, lines, drawn.attrs["authors"], lines.attrs["ties"])
 
     def network_html(
@@ -104,12 +104,12 @@ class NetworkService:
         about: str | None = None,
     ) -> pd.DataFrame:
         """The authors' embeddings in two dimensions: name, community, group (as for `drawing`), x and y."""
-        atlas = self._atlas(relation, about)
-        return _described(atlas, self._stances(), atlas.author_map(relation), colour, target)
+        tables = self._tables(relation, about)
+        return _described(tables, self._stances(), tables.author_map(relation), colour, target)
 
     def share_posting(self, target: str) -> float:
         """Of the authors who have a tie, the share who posted on the target."""
-        everyone, posting = (self._atlas(about=name).accounts["is_author"].sum() for name in (None, target))
+        everyone, posting = (self._tables(about=name).accounts["is_author"].sum() for name in (None, target))
         return float(posting / everyone)
 
     def homophily(self, target: str) -> pd.DataFrame:
@@ -120,22 +120,22 @@ class NetworkService:
         """
         from stance_core.network.homophily import COLUMNS, homophily
 
-        atlas = self._atlas()
+        tables = self._tables()
         stances = self._stances().on(target, own_words=True)
         sides = (stances == "favor").to_numpy(np.int8) - (stances == "against").to_numpy(np.int8)
-        rows = [row for name in atlas.edge_counts for row in homophily(name, atlas.ties(name), sides)]
+        rows = [row for name in tables.edge_counts for row in homophily(name, tables.ties(name), sides)]
         return pd.DataFrame(rows, columns=COLUMNS)
 
     def account(self, name: str, target: str | None = None) -> "Account":
         """Look up an account by id or handle. Its ties carry the other account's stance on `target`."""
         from stance_core.network.lookup import Account, describe_ties, find_account
 
-        atlas = self._atlas()
-        accounts = atlas.accounts.assign(stance=self._stances().on(target))
+        tables = self._tables()
+        accounts = tables.accounts.assign(stance=self._stances().on(target))
         (account,) = self.store.fetch(resolve, [name])
         found = accounts.loc[number := find_account(accounts, account, name.strip())]
         with self.store.read() as db:
-            edges = network.edges(db, list(atlas.edge_counts), found["account"])
+            edges = network.edges(db, list(tables.edge_counts), found["account"])
             posts = network.posts_by(db, found["account"], LATEST_POSTS)
         return Account(
             account=found["account"],
@@ -154,42 +154,44 @@ class NetworkService:
         from stance_core.network.graph_files import write_graph, writer_for
 
         writer_for(path := Path(out).expanduser())
-        atlas = self._atlas(relation)
-        accounts = atlas.accounts
+        tables = self._tables(relation)
+        accounts = tables.accounts
         nodes = pd.DataFrame({"id": accounts["account"], "label": accounts["name"]})
         if not real_authors:
             nodes["id"] = nodes["label"] = pseudonyms(self.store, accounts["account"].tolist())
         nodes["role"] = np.where(accounts["is_author"], "author", "account without posts")
         stances = self._stances().by_target.add_prefix("stance on ")
         nodes = nodes.join([accounts["community"], stances.mask(stances == UNKNOWN)])
-        edges = self.store.fetch(network.edges, atlas.relations(relation))
+        edges = self.store.fetch(network.edges, tables.relations(relation))
         write_graph(path, accounts, nodes, edges)
         return len(edges)
 
     def _stances(self) -> "Stances":
         from stance_core.network.stances import Stances
 
-        return Stances(self.store, lambda: self._atlas().accounts)
+        return Stances(self.store, lambda: self._tables().accounts)
 
-    def _atlas(self, relation: str = ALL_RELATIONS, about: str | None = None) -> "Atlas":
-        from stance_core.network.atlas import Atlas
+    def _tables(self, relation: str = ALL_RELATIONS, about: str | None = None) -> "NetworkTables":
+        from stance_core.network.tables import NetworkTables
 
-        atlas = self.store.cached_large(Atlas, lambda: Atlas(self.store, self.models.features()))
-        if not atlas.edge_counts:
+        tables = self.store.cached_large(
+            NetworkTables, lambda: NetworkTables(self.store, self.models.features())
+        )
+        if not tables.edge_counts:
             raise NotReadyError("There are no edges yet.", "Import some with `stance import edges`.")
-        if relation not in (choices := [ALL_RELATIONS, *atlas.edge_counts]):
+        if relation not in (choices := [ALL_RELATIONS, *tables.edge_counts]):
             raise InputError(f'No edges of the relation "{relation}". Choose from: {", ".join(choices)}.')
         if about is None:
-            return atlas
+            return tables
         return self.store.cached_large(
-            (Atlas, about), lambda: self._atlas().about(self.targets.target(about))
+            (NetworkTables, about), lambda: self._tables().about(self.targets.target(about))
         )
 
 
 def _described(
-    atlas: "Atlas", stances: "Stances", placed: pd.DataFrame, colour: str, target: str | None
+    tables: "NetworkTables", stances: "Stances", placed: pd.DataFrame, colour: str, target: str | None
 ) -> pd.DataFrame:
-    accounts = atlas.accounts.loc[placed.index, ["name", "is_author", "community"]]
+    accounts = tables.accounts.loc[placed.index, ["name", "is_author", "community"]]
     if colour == "community":
         groups = accounts["community"]
     elif colour == "support":

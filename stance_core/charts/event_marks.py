@@ -47,19 +47,8 @@ def mark_events(
         marker = {"size": 10, "color": KIND_COLOURS[kind], "symbol": _symbol(kind)}
         figure.add_scatter(x=[None], y=[None], name=kind, mode="markers", marker=marker, yaxis="y3")
     line = {"color": translucent(_OTHER, 0.45), "width": 1, "dash": "dot"}
-    figure.layout.shapes += tuple(
-        {
-            "type": "line",
-            "x0": date,
-            "x1": date,
-            "y0": 0,
-            "y1": 1,
-            "yref": "y domain",
-            "line": line,
-            "layer": "below",
-        }
-        for date in events["date"].unique()
-    )
+    rule = {"type": "line", "y0": 0, "y1": 1, "yref": "y domain", "line": line, "layer": "below"}
+    figure.layout.shapes += tuple(rule | {"x0": date, "x1": date} for date in events["date"].unique())
     figure.update_layout(yaxis3={"range": [-0.5, max(rows) + 0.5], "visible": False, "fixedrange": True})
     key = _add_key(figure, events, colours, left_out) if len(events) <= _MOST_IN_KEY else 0
     return _FLAG * (max(rows) + 1), key
@@ -93,16 +82,9 @@ def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str], left_o
     half = (len(entries) + 1) // 2
     columns = ["<br>".join(part) for part in (entries[:half], entries[half:]) if part]
     place = {"xref": "paper", "yref": "paper", "y": 0, "xanchor": "left", "yanchor": "top", "yshift": -50}
+    style = place | {"align": "left", "showarrow": False, "font": {"size": 12}}
     for number, text in enumerate(columns):
-        figure.add_annotation(
-            text=text,
-            x=number / 2,
-            xshift=-50 + 25 * number,
-            align="left",
-            showarrow=False,
-            font_size=12,
-            **place,
-        )
+        figure.add_annotation(style, text=text, x=number / 2, xshift=-50 + 25 * number)
     return 20 + _KEY_LINE * max(text.count("<br>") + 1 for text in columns)
 
 

@@ -1,22 +1,19 @@
 import plotly.graph_objects as go
 
-from stance_core.charts.style import ACCENT, GREY, styled
+from stance_core.charts.style import ACCENT, GREY, error_bars, styled
 from stance_core.evaluation.bootstrap import Difference
 
 
 def gains_chart(gains: dict[str, Difference]) -> go.Figure:
     """What each network adds to the text, with its 90% interval. One that could be noise is hollow."""
+    values, lows, highs = zip(*((gain.value, gain.low, gain.high) for gain in gains.values()), strict=True)
     dots = go.Scatter(
-        x=[gain.value for gain in gains.values()],
+        x=values,
         y=list(gains),
         mode="markers",
         marker={"color": ACCENT, "size": 12, "line": {"color": ACCENT, "width": 2}},
         marker_symbol=["circle" if gain.beyond_noise else "circle-open" for gain in gains.values()],
-        error_x={
-            "array": [gain.high - gain.value for gain in gains.values()],
-            "arrayminus": [gain.value - gain.low for gain in gains.values()],
-            "color": ACCENT,
-        },
+        error_x=error_bars(values, lows, highs, ACCENT),
         hovertext=list(map(str, gains.values())),
         hoverinfo="text",
     )

@@ -1,7 +1,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from stance_core.charts.style import ACCENT, GREY, styled
+from stance_core.charts.style import ACCENT, GREY, error_bars, styled
 
 
 def homophily_chart(rows: pd.DataFrame) -> go.Figure:
@@ -12,11 +12,7 @@ def homophily_chart(rows: pd.DataFrame) -> go.Figure:
         y=names,
         name="With stances shuffled (90% range)",
         marker={"color": GREY, "size": 8},
-        error_x={
-            "array": rows["shuffled_high"] - rows["shuffled"],
-            "arrayminus": rows["shuffled"] - rows["shuffled_low"],
-            "color": GREY,
-        },
+        error_x=error_bars(rows["shuffled"], rows["shuffled_low"], rows["shuffled_high"], GREY),
     )
     observed = go.Scatter(x=rows["agree"], y=names, name="Observed", marker={"color": ACCENT, "size": 13})
     figure = go.Figure([shuffled, observed]).update_traces(mode="markers", hovertemplate="%{y}: %{x:.1%}")

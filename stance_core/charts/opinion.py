@@ -36,20 +36,17 @@ def opinion_chart(
     dates = rows["date"].drop_duplicates().sort_values()
     step = dates.diff().min() if len(dates) > 1 else pd.Timedelta(days=1)
     figure = go.Figure()
-    for (name, part), (colour, dash) in zip(
-        groups, _looks([name for name, _ in groups], targets), strict=True
-    ):
+    opacity = 0.22 if len(groups) < 3 else 0.1
+    styles = _line_styles([name for name, _ in groups], targets)
+    for (name, part), (colour, dash) in zip(groups, styles, strict=True):
         if measure == "net":
-            figure.add_trace(
-                _band(part, step, colour, 0.22 if len(groups) < 3 else 0.1).update(legendgroup=name)
-            )
+            figure.add_trace(_band(part, step, colour, opacity).update(legendgroup=name))
         figure.add_trace(_line(part, measure, name, colour).update(line_dash=dash))
-        bars = (
-            {name: (part["posts"], colour)}
-            if name
-            else {s: (part[s], STANCE_COLOURS[s]) for s in STANCES if part[s].any()}
-        )
-        figure.add_traces([_bars(part["date"], *bar, label, shown=not name) for label, bar in bars.items()])
+        if name:
+            figure.add_trace(_bars(part["date"], part["posts"], colour, name).update(showlegend=False))
+        else:
+            present = [stance for stance in STANCES if part[stance].any()]
+            figure.add_traces([_bars(part["date"], part[s], STANCE_COLOURS[s], s) for s in present])
     if changes is not None and len(changes):
         figure.add_trace(_changes(changes, rows, measure))
 
@@ -66,14 +63,12 @@ def opinion_chart(
     _shade_gaps(figure, rows, step, span)
     _lay_out(figure, MEASURES[measure], span, above, below, legend_rows=1 + len(groups) // 4)
     if notice:
-        figure.add_annotation(
-            text=literal(notice), x=1, y=0, xanchor="right", yanchor="bottom", showarrow=False
-        )
-        figure.update_annotations(selector=-1, xref="paper", yref="y domain", font_size=11, opacity=0.8)
+        place = {"x": 1, "y": 0, "xref": "paper", "yref": "y domain", "xanchor": "right", "yanchor": "bottom"}
+        figure.add_annotation(place, text=literal(notice), showarrow=False, font_size=11, opacity=0.8)
     return figure
 
 
-def _looks(names: list[str], targets: Sequence[str]) -> list[tuple[str, str]]:
+def _line_styles(names: list[str], targets: Sequence[str]) -> list[tuple[str, str]]:
     """Each series' colour and dash."""
     owners = [max((t for t in targets if name.startswith(f"{t}: ")), key=len, default="") for name in names]
     groups = [name.removeprefix(f"{owner}: ") for name, owner in zip(names, owners, strict=True)]
@@ -118,11 +113,9 @@ def _band(rows: pd.DataFrame, step: pd.Timedelta, colour: str, opacity: float) -
     return band.update(name="90% interval", showlegend=False, hoverinfo="skip")
 
 
-def _bars(dates: pd.Series, posts: pd.Series, colour: str, name: str, shown: bool) -> go.Bar:
+def _bars(dates: pd.Series, posts: pd.Series, colour: str, name: str) -> go.Bar:
     bars = go.Bar(x=dates, y=posts.astype(float), marker={"color": colour, "line_width": 0}, yaxis="y2")
-    return bars.update(
-        name=literal(name), legendgroup=name, showlegend=shown, hoverinfo="skip", unselected_marker_opacity=1
-    )
+    return bars.update(name=literal(name), legendgroup=name, hoverinfo="skip", unselected_marker_opacity=1)
 
 
 def _changes(changes: pd.DataFrame, rows: pd.DataFrame, measure: str) -> go.Scatter:
@@ -155,7 +148,7 @@ def _shade_gaps(
     )
     for gap in gaps[gaps["size"] > pd.Timedelta(0)].nlargest(_MOST_GAPS, "size").itertuples():
         label = {
-            "text": "no posts" * (gap.size > (span[1] - span[0]) / 14),
+            "text": "no posts" if gap.size > (span[1] - span[0]) / 14 else "",
             "font": {"color": GREY, "size": 11},
             "textposition": "bottom center",
         }

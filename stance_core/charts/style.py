@@ -2,7 +2,9 @@
 
 import html
 
+import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 STANCE_COLOURS = {"favor": "#0072B2", "against": "#D55E00", "none": "#999999"}
 # For text on those colours.
@@ -21,6 +23,10 @@ def literal(text: object) -> str:
 def translucent(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour.removeprefix("#"))
     return f"rgba({red},{green},{blue},{opacity})"
+
+
+def error_bars(value: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> dict[str, object]:
+    return {"array": np.subtract(high, value), "arrayminus": np.subtract(value, low), "color": colour}
 
 
 def styled(figure: go.Figure, height: int = 360) -> go.Figure:

@@ -1,4 +1,4 @@
-"""Grow the demo's written posts into a study: invented authors, retweets, follows and likes."""
+"""Build a study around the demo's written posts, with invented authors, retweets, follows and likes."""
 
 import csv
 from dataclasses import dataclass
@@ -97,8 +97,8 @@ def _invent_authors(rng: np.random.Generator) -> pd.DataFrame:
 
 
 def _assign_authors(written: pd.DataFrame, authors: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
-    voices = _voices(authors)
-    chosen = [_draw(rng, voices[stance], 1)[0] for stance in written["stance"]]
+    weights = _posting_weights(authors)
+    chosen = [_draw(rng, weights[stance], 1)[0] for stance in written["stance"]]
     seconds = rng.integers(DAY_START, DAY_END - 3600, len(written))  # leaves an hour for same-day retweets
     return written.assign(author=authors.index[chosen], second=seconds, retweet_of="")
 
@@ -109,9 +109,9 @@ def _invent_retweets(
     """Retweets come up to two days after their original, and never after the study's last day."""
     reach = rng.lognormal(sigma=0.8, size=len(originals))
     counts = rng.poisson(originals["target"].map(MEAN_RETWEETS) * reach / reach.mean())
-    voices, handles = _voices(authors), authors.index.to_numpy()
+    weights, handles = _posting_weights(authors), authors.index.to_numpy()
     chosen = [
-        _draw(rng, voices[stance] * (handles != author), count)
+        _draw(rng, weights[stance] * (handles != author), count)
         for stance, author, count in zip(originals["stance"], originals["author"], counts, strict=True)
     ]
     copies = originals.loc[originals.index.repeat([len(group) for group in chosen])].reset_index(drop=True)
@@ -137,23 +137,23 @@ def _invent_edges(authors: pd.DataFrame, rng: np.random.Generator) -> pd.DataFra
     communities = np.concatenate([tied["community"], np.arange(len(_COMMUNITIES))])
     camps = np.array([c.camp for c in _COMMUNITIES])[communities]
 
-    appeal = []
+    tie_weights = []
     for number, community in enumerate(_COMMUNITIES):
         odds = np.where(camps == community.camp, 2.5, 1.0)
         odds[communities == number] *= OWN_COMMUNITY_ODDS
-        appeal.append(popularity * np.concatenate([odds, np.full(len(_NEWS_HUBS), odds.mean())]))
+        tie_weights.append(popularity * np.concatenate([odds, np.full(len(_NEWS_HUBS), odds.mean())]))
 
     rows = [
         (source, str(target), relation)
         for relation, mean in MEAN_TIES.items()
         for source, number in zip(tied.index, tied["community"], strict=True)
-        for target in accounts[_draw(rng, appeal[number] * (accounts != source), rng.poisson(mean))]
+        for target in accounts[_draw(rng, tie_weights[number] * (accounts != source), rng.poisson(mean))]
     ]
     return pd.DataFrame(rows, columns=["source", "target", "relation"])
 
 
-def _voices(authors: pd.DataFrame) -> dict[str, NDArray[np.float64]]:
-    """For each stance, how likely each author is to voice it. No camp owns `none`."""
+def _posting_weights(authors: pd.DataFrame) -> dict[str, NDArray[np.float64]]:
+    """For each stance, the relative probability that each author posts it. `none` ignores camps."""
     return {
         stance: authors["activity"].to_numpy(float) * np.where(authors["camp"] == stance, OWN_CAMP_ODDS, 1.0)
         for stance in ("favor", "against", "none")

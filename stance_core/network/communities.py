@@ -33,7 +33,7 @@ def ties_from_inside(ties: pd.DataFrame, communities: pd.Categorical) -> np.ndar
 
 
 def _leiden(ties: sparse.csr_array, is_author: np.ndarray) -> np.ndarray:
-    """A sparse graph shatters, so the resolution falls until the groups that get a name hold most authors."""
+    """A sparse graph gives many tiny groups, so the resolution falls until the largest hold most authors."""
     with seeded_graph(ties) as graph:
         within_reach = _largest(graph.connected_components().membership, is_author).sum()
         tries = np.clip(EDGES_FOR_RETRIES // graph.ecount(), 1, 10)

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+_CHOSEN_AUTHORS = "the best connected of each community, in proportion to its size"
+_CHOSEN_LINES = "a few at random for each account"
+_LAYOUT = "Authors sit together when they are tied to the same accounts, drawn or not."
+
 
 @dataclass(frozen=True)
 class Drawing:
@@ -18,21 +22,12 @@ class Drawing:
 
     def note(self) -> str:
         authors = int(self.accounts["is_author"].sum())
-        sentences = [
-            f"Circles are all {authors:,} authors with a tie."
-            if authors == self.all_authors
-            else f"Circles are {authors:,} of the {self.all_authors:,} authors with a tie: the best "
-            "connected of each community, in proportion to its size."
-        ]
-        if shared := len(self.accounts) - authors:
-            sentences.append(
-                f"Squares are the {shared:,} accounts without posts that most of them are tied to."
-            )
-        sentences.append(
-            f"Lines are all {self.all_lines:,} ties among them."
-            if len(self.lines) == self.all_lines
-            else f"Lines are {len(self.lines):,} of the {self.all_lines:,} ties among them, a few at random "
-            "for each account."
-        )
-        sentences.append("Authors sit together when they are tied to the same accounts, drawn or not.")
-        return " ".join(sentences)
+        circles = f"all {authors:,} authors with a tie"
+        if authors < self.all_authors:
+            circles = f"{authors:,} of the {self.all_authors:,} authors with a tie: {_CHOSEN_AUTHORS}"
+        lines = f"all {self.all_lines:,} ties among them"
+        if len(self.lines) < self.all_lines:
+            lines = f"{len(self.lines):,} of the {self.all_lines:,} ties among them, {_CHOSEN_LINES}"
+        shared = len(self.accounts) - authors
+        squares = f" Squares are the {shared:,} accounts without posts that most of them are tied to."
+        return f"Circles are {circles}.{squares if shared else ''} Lines are {lines}. {_LAYOUT}"

@@ -19,22 +19,24 @@ def homophily(relation: str, ties: pd.DataFrame, sides: np.ndarray) -> list[dict
     for kind, usable in ((DIRECT, sides[targets] != 0), (SHARED, np.bincount(targets)[targets] > 1)):
         if (count := int(usable.sum())) >= LEAST_TIES:
             sample = rng.choice(np.flatnonzero(usable), min(count, MOST_TIES), replace=False)
-            others = targets[sample] if kind == DIRECT else sources[_fellows(targets, sample, rng)]
-            scores = _against_shuffles(np.array([sources[sample], others]), sides, rng)
+            others = (
+                targets[sample] if kind == DIRECT else sources[_ties_to_same_account(targets, sample, rng)]
+            )
+            scores = _permutation_test(np.array([sources[sample], others]), sides, rng)
             rows.append({"relation": relation, "kind": kind, "ties": count, **scores})
     return rows
 
 
-def _fellows(targets: np.ndarray, sample: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _ties_to_same_account(targets: np.ndarray, sample: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """For each sampled tie, another to the same account. `targets` is in order.
 
-    Taking one, not all, keeps a celebrity's million pairs from drowning the rest.
+    Taking one, not all, keeps the pairs around a very popular account from dominating.
     """
     first, end = targets.searchsorted(targets[sample]), targets.searchsorted(targets[sample], "right")
     return first + (sample - first + rng.integers(1, end - first)) % (end - first)
 
 
-def _against_shuffles(pairs: np.ndarray, sides: np.ndarray, rng: np.random.Generator) -> dict[str, float]:
+def _permutation_test(pairs: np.ndarray, sides: np.ndarray, rng: np.random.Generator) -> dict[str, float]:
     authors, ends = np.unique(pairs, return_inverse=True)
 
     def agreement(side: np.ndarray) -> float:

@@ -29,10 +29,8 @@ def find_account(accounts: pd.DataFrame, account: str | None, typed: str) -> int
         return found[0]
     is_similar = accounts["name"].str.contains(typed.removeprefix("@"), case=False, regex=False)
     similar = accounts[is_similar].nlargest(SUGGESTIONS, "inside")["name"]
-    raise InputError(
-        f'No account "{typed}" has a tie.'
-        + (f" Similar names: {', '.join(similar)}." if len(similar) else "")
-    )
+    hint = f" Similar names: {', '.join(similar)}." if len(similar) else ""
+    raise InputError(f'No account "{typed}" has a tie.{hint}')
 
 
 def describe_ties(edges: pd.DataFrame, account: str, accounts: pd.DataFrame) -> pd.DataFrame:

@@ -15,10 +15,8 @@ def profile_communities(accounts: pd.DataFrame, stances: pd.Series, texts: pd.Da
     rows = []
     for community, members in accounts.groupby("community"):
         if authors := int(members["is_author"].sum()):
-            mix, own = (
-                stances[members.index[members["is_author"]]].value_counts(),
-                texts["community"] == community,
-            )
+            mix = stances[members.index[members["is_author"]]].value_counts()
+            own = texts["community"] == community
             words = distinctive_words(texts["text"][own].tolist(), texts["text"][~own].tolist(), TOP_WORDS)
             top = members[members["inside"] > 0].nlargest(TOP_ACCOUNTS, "inside")
             rows.append(

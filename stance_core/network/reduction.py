@@ -12,12 +12,12 @@ MOST_AUTHORS, MOST_SHARED, MOST_LINES = 1200, 300, 3000
 def choose_accounts(ties: sparse.csr_array, accounts: pd.DataFrame) -> np.ndarray:
     """The numbers of the accounts to draw, in order.
 
-    Each community sends its best-connected authors, in proportion to its size. With them come the accounts
-    that never post to which most of them are tied: about one for every four authors.
+    The authors of highest degree in each community, in proportion to its size, and the accounts without
+    posts to which most of them are tied: about one for every four authors.
     """
     authors = accounts.assign(degree=degrees(ties)).query("is_author and degree > 0")
-    standing = authors.groupby("community")["degree"].rank("first", ascending=False, pct=True)
-    chosen = standing.nsmallest(MOST_AUTHORS).index.to_numpy()
+    rank = authors.groupby("community")["degree"].rank("first", ascending=False, pct=True)
+    chosen = rank.nsmallest(MOST_AUTHORS).index.to_numpy()
 
     sharers = pd.Series(np.bincount(ties[chosen].indices, minlength=len(accounts)))
     shared = sharers[~accounts["is_author"] & (sharers > 0)].nlargest(min(MOST_SHARED, 10 + len(chosen) // 4))

@@ -39,7 +39,7 @@ def remember(key: str, value: str) -> None:
 
 
 def current_workspace() -> Workspace:
-    """An address can name only a known workspace. The choice comes first, to lead out of a damaged one."""
+    """An address can name only a known workspace. The selector is drawn even if opening fails."""
     known = known_workspaces()
     name = _recall_among("workspace", list(known))
     if len(known) > 1:

@@ -10,7 +10,7 @@ from stance_core.workspace import Workspace
 
 
 def download(label: str, name: str, content: Callable[[], str | bytes], key: str | None = None) -> None:
-    """Of a failure Streamlit says only that it failed, so the reason is kept for the next redraw."""
+    """Streamlit hides why a download failed, so the reason is kept and shown on the next redraw."""
     failures: list[str] = st.session_state.setdefault("failed downloads", [])
 
     def make() -> str | bytes:

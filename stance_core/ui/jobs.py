@@ -8,6 +8,7 @@ from stance_core.api.predictions import SCORING
 from stance_core.jobs.board import Job
 from stance_core.ui.failures import friendly_errors, guarded
 from stance_core.ui.text import plain
+from stance_core.ui.widgets import row
 from stance_core.workspace import Workspace
 
 _REDRAWS = 5  # of a page that follows the scoring
@@ -16,7 +17,7 @@ _REDRAWS = 5  # of a page that follows the scoring
 def start_job(workspace: Workspace, title: str, verb: str, **arguments: object) -> None:
     """Run a `Workspace` verb in the background and redraw the page with its progress."""
     target = arguments.get("target")
-    for job in _titled(workspace):  # A new attempt on a target makes the notice of an earlier one moot.
+    for job in _titled(workspace):  # Dismiss the notices of earlier jobs on this target.
         if target and job.state != "running" and job.arguments.get("target") == target:
             workspace.services.jobs.dismiss(job.id)
     workspace.services.jobs.start(title, verb, **arguments)
@@ -37,7 +38,7 @@ def running(workspace: Workspace, verb: str | None = None, target: str | None = 
 def show_jobs(workspace: Workspace, follows_scoring: bool) -> None:
     """Follow running jobs, and redraw the whole page when one ends or starts scoring."""
 
-    def milestones(jobs: list[Job]) -> dict[str, int]:
+    def progress_steps(jobs: list[Job]) -> dict[str, int]:
         steps = _REDRAWS if follows_scoring else 0
         return {
             job.id: math.ceil(job.fraction * steps) if job.message.startswith(SCORING) else -1
@@ -45,13 +46,13 @@ def show_jobs(workspace: Workspace, follows_scoring: bool) -> None:
             if job.state == "running"
         }
 
-    drawn = milestones(_titled(workspace))
+    drawn = progress_steps(_titled(workspace))
 
     @st.fragment(run_every=1 if drawn else None)
     @friendly_errors()
     def panel() -> None:
         jobs = _titled(workspace)
-        if milestones(jobs) != drawn:
+        if progress_steps(jobs) != drawn:
             st.rerun()
         for job in jobs:
             if job.state == "done":
@@ -64,13 +65,13 @@ def show_jobs(workspace: Workspace, follows_scoring: bool) -> None:
 
 
 def _titled(workspace: Workspace) -> list[Job]:
-    """A job with no title is upkeep, which must not move or redraw the page under the user's fingers."""
+    """The jobs that the user started. Untitled ones run in the background and never redraw the page."""
     return [job for job in workspace.services.jobs.all() if job.title]
 
 
 def _show_job(workspace: Workspace, job: Job) -> None:
     board, title, message = workspace.services.jobs, plain(job.title), plain(job.message)
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+    with row(border=True):
         if job.state == "running":
             st.progress(job.fraction, f"**{title}.** {message}")
             st.button("Cancel", key=f"cancel {job.id}", on_click=guarded(board.cancel), args=[job.id])

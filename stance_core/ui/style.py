@@ -1,4 +1,4 @@
-"""The little that the theme in `.streamlit/config.toml` cannot say."""
+"""CSS for what the theme in `.streamlit/config.toml` cannot set."""
 
 import streamlit as st
 

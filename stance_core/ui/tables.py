@@ -43,7 +43,7 @@ def show_posts(
     page = st.pagination(pages, key=f"{key} {len(posts)}") if pages > 1 else 1
     shown = posts.iloc[(page - 1) * _POSTS_A_PAGE :].head(_POSTS_A_PAGE)
 
-    def post(row: dict[str, Any]) -> str:
+    def post(row: Mapping[str, Any]) -> str:
         facts = [form.format(row[name]) for name, form in (notes or {}).items() if pd.notna(row[name])]
         # A long link needs places to break, or it widens the table.
         breakable = re.sub(r"\S{40}", "\\g<0>\u200b", shortened(row["text"]))

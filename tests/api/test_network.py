@@ -8,7 +8,7 @@ import pytest
 
 from stance_core import Workspace
 from stance_core.errors import InputError, NotReadyError
-from stance_core.network import atlas
+from stance_core.network import tables
 from stance_core.network.names import DIRECT, NO_SUPPORT, SHARED, UNKNOWN
 from stance_core.store import models, predictions
 from tests.support.networks import camp_edges, camp_posts, edges, two_camps
@@ -126,19 +126,19 @@ def test_a_label_recolours_without_redoing_the_work_and_an_edge_redoes_it(worksp
     assert groups(workspace, "stance", "A")["ann"] == UNKNOWN
     workspace.import_labels(pd.DataFrame({"id": ["1"], "stance": ["favor"]}), target="A")
     with monkeypatch.context() as patch:
-        patch.delattr(atlas, "lay_out")
-        patch.delattr(atlas, "find_communities")
+        patch.delattr(tables, "lay_out")
+        patch.delattr(tables, "find_communities")
         assert groups(workspace, "stance", "A")["ann"] == "favor"
     workspace.import_edges(edges(("ann", "news")))
     assert "news" in groups(workspace)
-    assert len(list((workspace.path / "cache").glob("graphs/atlas-*"))) == 1
+    assert len(list((workspace.path / "cache").glob("graphs/network-*"))) == 1
     shutil.rmtree(workspace.path / "cache")
     assert "news" in groups(workspace)
 
 
 def test_an_erased_author_leaves_no_trace_even_in_work_begun_before(workspace):
     two_camps(workspace).prepare_network()
-    begun = atlas.Atlas(workspace.services.store, workspace.services.models.features())
+    begun = tables.NetworkTables(workspace.services.store, workspace.services.models.features())
     assert "red07" in begun.accounts["account"].tolist()
     workspace.remove_author("red07")
     with pytest.raises(NotReadyError, match="changed"):

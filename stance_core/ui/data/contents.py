@@ -7,6 +7,7 @@ from stance_core.ui.data.outcome import finish, show_outcome, show_report
 from stance_core.ui.failures import friendly_errors
 from stance_core.ui.tables import show_table
 from stance_core.ui.text import plain
+from stance_core.ui.widgets import confirm_removal
 from stance_core.workspace import Workspace
 
 _DERIVED = "Models, predictions, experiments and caches made from them go too. This cannot be undone."
@@ -44,26 +45,17 @@ def show_imports(workspace: Workspace) -> None:
 
     files = dict(zip(imports["id"].tolist()[::-1], imports["name"][::-1], strict=True))
     with st.container(border=True):
-        chosen = st.selectbox(
-            "Report of", list(files), format_func=lambda number: f"{files[number]} ({number})"
-        )
+        chosen = st.selectbox("Report of", files, format_func=lambda number: f"{files[number]} ({number})")
         show_report(workspace, workspace.services.data.import_report(chosen), "chosen")
         if st.button("Remove this import", icon=":material/delete:"):
-            _confirm_removal(workspace, chosen, files[chosen])
+            warning = (
+                f"The rows of **{plain(files[chosen])}** will be erased, with any labels that you gave to "
+                f"its posts. Posts that another import also holds stay. {_DERIVED}"
+            )
+            confirm_removal("import", warning, lambda: finish(workspace.remove_import(chosen)))
 
     _show_coverage(workspace)
     _erase_author(workspace)
-
-
-@st.dialog("Remove this import?")
-def _confirm_removal(workspace: Workspace, import_id: int, name: str) -> None:
-    st.markdown(
-        f"The rows of **{plain(name)}** will be erased, with any labels that you gave to its posts. "
-        f"Posts that another import also holds stay. {_DERIVED}"
-    )
-    if st.button("Remove for good", type="primary"):
-        with friendly_errors(), st.spinner("Erasing"):
-            finish(workspace.remove_import(import_id))
 
 
 def _show_coverage(workspace: Workspace) -> None:

@@ -7,6 +7,7 @@ from stance_core.ui.downloads import download_file
 from stance_core.wording import POSTS_IDENTIFY
 from stance_core.workspace import Workspace
 
+_REAL_AUTHORS = "The file will link real accounts to political stances. Share it with care."
 _FORMATS = {"csv": "CSV", "xlsx": "Excel", "jsonl": "JSON lines", "parquet": "Parquet"}
 
 
@@ -20,11 +21,7 @@ def export_data(workspace: Workspace) -> None:
     target = left.selectbox("Target", names, None, placeholder="All posts, of every target")
     ending = right.radio("Format", list(_FORMATS), format_func=_FORMATS.__getitem__, horizontal=True)
     real = st.checkbox("Export real authors")
-    st.caption(
-        "The file will link real accounts to political stances. Share it with care."
-        if real
-        else POSTS_IDENTIFY
-    )
+    st.caption(_REAL_AUTHORS if real else POSTS_IDENTIFY)
     with st.container(horizontal=True):
         download_file(
             workspace, "Posts", f"posts.{ending}", lambda out: workspace.export_posts(out, target, real)

@@ -1,4 +1,4 @@
-"""Saying what a change, or an import, came to."""
+"""Messages that report the result of a change or an import."""
 
 from typing import NoReturn
 

@@ -1,14 +1,16 @@
 """The preview of one file, where the user corrects how it will be read."""
 
+from itertools import cycle
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
+from stance_core.api.arguments import ReadOptions
 from stance_core.ingest.columns import KINDS
 from stance_core.ingest.preview import Preview
 from stance_core.ui.context import cached
 from stance_core.ui.text import plain
+from stance_core.ui.widgets import input_row
 from stance_core.vocabulary import RELATIONS, STANCES, time_zones
 from stance_core.workspace import Workspace
 
@@ -17,11 +19,15 @@ _ORDERS = {None: "Work it out", True: "Day first (3 April)", False: "Month first
 _MOST_CODES = 12
 
 
-def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> dict[str, Any] | None:
+class Plan(ReadOptions, total=False):
+    kind: str
+
+
+def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> Plan | None:
     """The kind and the hints to import these files with, or `None` while a question is open."""
     path = paths[0]
 
-    def look(plan: dict[str, Any]) -> Preview:
+    def look(plan: Plan) -> Preview:
         given = {name: value for name, value in plan.items() if value not in (None, {})}
         return cached(workspace.services.data.preview, path, **given)
 
@@ -35,9 +41,9 @@ def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> dic
         )
         key = f"{key} {kind}"
         with st.expander("Columns, dates and encoding", expanded=bool(guess.problem and not guess.codes)):
-            roles, options = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
-            with options:
-                plan = {"kind": kind, **_ask_options(kind, key)}
+            roles = st.container()
+            with input_row():
+                plan: Plan = {"kind": kind, **_ask_options(kind, key)}
             with roles:
                 plan["columns"] = _ask_columns(look(plan), key)
         with choices:
@@ -63,24 +69,18 @@ def _show(preview: Preview) -> None:
         widths = {"text": st.column_config.TextColumn(width=360)}
         if preview.kind == "events" and not preview.problem:
             widths["date"] = st.column_config.DateColumn(format="YYYY-MM-DD")
-        st.dataframe(
-            filled,
-            column_config=widths,
-            hide_index=True,
-            height=min(178, 38 + 35 * len(filled)),
-            placeholder="",
-        )
+        height = min(178, 38 + 35 * len(filled))
+        st.dataframe(filled, column_config=widths, hide_index=True, height=height, placeholder="")
     for note in preview.notes:
         st.caption(plain(note))
-    if preview.problem:
-        if preview.can_be_settled:
-            st.warning(f"{plain(preview.problem)} Settle this with the choices below.")
-        else:
-            st.error(plain(preview.problem))
+    if preview.problem and preview.can_be_settled:
+        st.warning(f"{plain(preview.problem)} Settle this with the choices below.")
+    elif preview.problem:
+        st.error(plain(preview.problem))
 
 
-def _ask_options(kind: str, key: str) -> dict[str, Any]:
-    options: dict[str, Any] = {}
+def _ask_options(kind: str, key: str) -> ReadOptions:
+    options: ReadOptions = {}
     if kind not in ("edges", "authors"):
         options["day_first"] = st.selectbox(
             "03/04/2020 means", list(_ORDERS), format_func=_ORDERS.__getitem__, key=f"order {key}"
@@ -98,10 +98,10 @@ def _ask_options(kind: str, key: str) -> dict[str, Any]:
 
 def _ask_columns(preview: Preview, key: str) -> dict[str, str]:
     """Only the roles that the user changed, since the others may go by another name in the next file."""
-    changed, slots = {}, st.columns(4)
-    for number, role in enumerate(KINDS[preview.kind].roles):
+    changed, slots = {}, cycle(st.columns(4))
+    for role in KINDS[preview.kind].roles:
         found, choices = preview.roles.get(role, ""), ["", *preview.columns]
-        chosen = slots[number % 4].selectbox(
+        chosen = next(slots).selectbox(
             f"{_ROLE_LABELS.get(role, role.title())} column",
             choices,
             choices.index(found),
@@ -113,14 +113,11 @@ def _ask_columns(preview: Preview, key: str) -> dict[str, str]:
     return changed
 
 
-def _ask_subject(preview: Preview, targets: list[str], key: str) -> dict[str, Any]:
+def _ask_subject(preview: Preview, targets: list[str], key: str) -> Plan:
     """The target of posts and labels, or the relation of edges."""
     if preview.kind == "edges":
-        return {
-            "relation": st.selectbox(
-                "Relation", RELATIONS, None, placeholder="As shown", key=f"relation {key}"
-            )
-        }
+        relation = st.selectbox("Relation", RELATIONS, None, placeholder="As shown", key=f"relation {key}")
+        return {"relation": relation}
     if preview.kind not in ("posts", "labels"):
         return {}
     several = len(preview.targets) > 1
@@ -140,15 +137,8 @@ def _ask_subject(preview: Preview, targets: list[str], key: str) -> dict[str, An
 
 
 def _ask_codes(codes: list[str], key: str) -> dict[str, str]:
-    slots = st.columns(4)
-    meanings = {
-        code: slots[number % 4].selectbox(
-            f"{plain(code)} means",
-            [*STANCES, "unlabelled"],
-            None,
-            placeholder="Choose",
-            key=f"code {code} {key}",
-        )
-        for number, code in enumerate(codes)
-    }
+    meanings, slots, choices = {}, cycle(st.columns(4)), [*STANCES, "unlabelled"]
+    for code in codes:
+        label, box = f"{plain(code)} means", f"code {code} {key}"
+        meanings[code] = next(slots).selectbox(label, choices, None, placeholder="Choose", key=box)
     return {code: meaning for code, meaning in meanings.items() if meaning}

@@ -1,7 +1,6 @@
 """Listing, creating and changing targets."""
 
 import textwrap
-from typing import Any
 
 import streamlit as st
 
@@ -12,11 +11,16 @@ from stance_core.ui.jobs import start_job
 from stance_core.ui.links import go_to
 from stance_core.ui.tables import show_table
 from stance_core.ui.text import plain
+from stance_core.ui.widgets import confirm_removal, row
 from stance_core.vocabulary import Target
 from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
 _NEW = Target(0, "", takes_unassigned=True)
+_REMOVAL = (
+    "The labels, model and predictions of **{}** will be erased for good. Its posts stay, under no target."
+)
+_CLASSES = ("favor, against, none", "favor, against")
 _JOB_POSTS = 5_000  # detecting the language of more takes several seconds
 
 
@@ -39,14 +43,15 @@ def edit_targets(workspace: Workspace) -> None:
     )
     target = targets.get(chosen, _NEW)
     with st.container(border=True):
-        fields = _ask_fields(workspace, target, key=f"{workspace.path} {target} {len(targets)}")
+        name, fields = _ask_fields(workspace, target, key=f"{workspace.path} {target} {len(targets)}")
         with st.container(horizontal=True):
             save = st.button("Create" if target is _NEW else "Save", type="primary")
             if target is not _NEW and st.button("Remove", icon=":material/delete:"):
-                _confirm_removal(workspace, target)
+                warning = _REMOVAL.format(plain(target.name))
+                confirm_removal("target", warning, lambda: _remove(workspace, target))
         if save:
             with friendly_errors(), st.spinner("Choosing its posts"):
-                _save(workspace, target, fields)
+                _save(workspace, target, name, fields)
 
 
 def _show_targets(workspace: Workspace) -> None:
@@ -60,55 +65,41 @@ def _show_targets(workspace: Workspace) -> None:
         keywords=("Keywords", plain),
         languages=("Languages", plain),
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         go_to("timeline", "Next: read the timeline")
         if spare := cached(workspace.contents)["without_target"]:
             st.caption(f"{counted(spare, 'post is', 'posts are')} under no target, and left unread.")
 
 
-def _ask_fields(workspace: Workspace, target: Target, key: str) -> dict[str, Any]:
+def _ask_fields(workspace: Workspace, target: Target, key: str) -> tuple[str, dict[str, object]]:
     left, right = st.columns(2, gap="large")
-    with left:
-        fields: dict[str, Any] = {
-            "name": st.text_input("Name", target.name, placeholder="Such as: lockdown", key=f"name {key}"),
-            "description": st.text_input(
-                "The author supports ...",
-                target.description,
-                placeholder="Such as: stay-at-home orders",
-                help="The model reads each post against this sentence. Left empty, the name completes it.",
-                key=f"description {key}",
-            ).strip(),
-            "two_classes": st.radio(
-                "Classes",
-                [False, True],
-                int(target.two_classes),
-                lambda two: "favor, against" if two else "favor, against, none",
-                horizontal=True,
-                key=f"classes {key}",
-            ),
-            "languages": st.text_input(
-                "Only these languages",
-                ", ".join(target.languages),
-                placeholder="Any. Or such as: en, es",
-                key=f"languages {key}",
-            ),
-        }
-    with right:
-        fields["keywords"] = st.text_area(
-            "Also take posts that match these keywords",
-            "\n".join(map(", ".join, target.keywords)),
-            placeholder="Such as:\nlockdown*, stay at home, shelter in place\nnew york, nyc",
-            key=f"keywords {key}",
-        ).splitlines()
-        st.caption("Commas mean or; a new line means and. A star stands for any ending.")
-        default = target.takes_unassigned and not (target is _NEW and fields["keywords"])
-        fields["takes_unassigned"] = st.checkbox(
-            "Also take all posts imported under no target", default, key=f"unassigned {key} {default}"
-        )
-        if any(line.strip() for line in fields["keywords"]):
-            with friendly_errors():
-                _show_matches(workspace, fields["keywords"])
-    return fields
+    name = left.text_input("Name", target.name, placeholder="Such as: lockdown", key=f"name {key}")
+    description = left.text_input(
+        "The author supports ...",
+        target.description,
+        placeholder="Such as: stay-at-home orders",
+        help="The model reads each post against this sentence. Left empty, the name completes it.",
+        key=f"description {key}",
+    )
+    classes = left.radio("Classes", _CLASSES, int(target.two_classes), horizontal=True, key=f"classes {key}")
+    codes, example = ", ".join(target.languages), "Any. Or such as: en, es"
+    languages = left.text_input("Only these languages", codes, placeholder=example, key=f"languages {key}")
+    keywords = right.text_area(
+        "Also take posts that match these keywords",
+        "\n".join(map(", ".join, target.keywords)),
+        placeholder="Such as:\nlockdown*, stay at home, shelter in place\nnew york, nyc",
+        key=f"keywords {key}",
+    ).splitlines()
+    right.caption("Commas mean or; a new line means and. A star stands for any ending.")
+    default = target.takes_unassigned and not (target is _NEW and keywords)
+    unassigned = right.checkbox(
+        "Also take all posts imported under no target", default, key=f"unassigned {key} {default}"
+    )
+    if any(line.strip() for line in keywords):
+        with right, friendly_errors():
+            _show_matches(workspace, keywords)
+    fields = {"description": description.strip(), "two_classes": classes == _CLASSES[1], "keywords": keywords}
+    return name, {**fields, "languages": languages, "takes_unassigned": unassigned}
 
 
 def _show_matches(workspace: Workspace, keywords: list[str]) -> None:
@@ -118,15 +109,15 @@ def _show_matches(workspace: Workspace, keywords: list[str]) -> None:
         st.caption(f"“{plain(textwrap.shorten(text, 200))}”")
 
 
-def _save(workspace: Workspace, target: Target, fields: dict[str, Any]) -> None:
-    languages = fields["languages"]
+def _save(workspace: Workspace, target: Target, name: str, fields: dict[str, object]) -> None:
+    languages = str(fields["languages"])
     is_slow = languages.strip() and not target.languages and cached(workspace.contents)["posts"] > _JOB_POSTS
     if is_slow:
         fields["languages"] = None
     if target is _NEW:
-        saved = workspace.add_target(fields.pop("name"), **fields)
+        saved = workspace.add_target(name, **fields)
     else:
-        saved = workspace.edit_target(target.name, **fields)
+        saved = workspace.edit_target(target.name, name=name, **fields)
     remember("target", saved.name)
     st.session_state["saved target"] = saved.id
     if is_slow:
@@ -136,13 +127,6 @@ def _save(workspace: Workspace, target: Target, fields: dict[str, Any]) -> None:
     finish(f'Saved the target "{saved.name}", with {counted(workspace.counts(saved.name)["posts"], "post")}.')
 
 
-@st.dialog("Remove this target?")
-def _confirm_removal(workspace: Workspace, target: Target) -> None:
-    st.markdown(
-        f"The labels, model and predictions of **{plain(target.name)}** will be erased for good. "
-        "Its posts stay, under no target."
-    )
-    if st.button("Remove for good", type="primary"):
-        with friendly_errors():
-            workspace.remove_target(target.name)
-            finish(f'Removed the target "{target.name}".')
+def _remove(workspace: Workspace, target: Target) -> None:
+    workspace.remove_target(target.name)
+    finish(f'Removed the target "{target.name}".')

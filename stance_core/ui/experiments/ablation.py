@@ -1,5 +1,7 @@
 """Ticking channels on and off. Everything here is worked out from what the runs stored."""
 
+from functools import partial
+
 import streamlit as st
 
 from stance_core.charts.gains import gains_chart
@@ -8,7 +10,7 @@ from stance_core.evaluation.outcome import FUSIONS
 from stance_core.evaluation.results import Results
 from stance_core.evaluation.tables import Table
 from stance_core.ui.experiments.confusion import side_by_side
-from stance_core.ui.experiments.controls import at_shots, for_pair, pick, select, show_scores_table
+from stance_core.ui.experiments.controls import at_shots, choose, for_pair, select, show_scores_table
 from stance_core.ui.links import next_step
 from stance_core.workspace import Workspace
 
@@ -32,24 +34,20 @@ def show_ablation(workspace: Workspace, results: Results) -> None:
     with st.container(horizontal=True):
         model = select("Model", models)
         runs = for_pair(at_shots(results.where(model)))
-    fusion = pick("Fusion", FUSIONS, runs.fusion, scope=model, help=_FUSION_HELP)
+    fusion = choose("Fusion", FUSIONS, runs.fusion, scope=model, help=_FUSION_HELP)
     if gains := channel_gains(runs, fusion):
         st.subheader("What each network adds to the text", anchor=False)
         st.write(describe_gains(gains))
         st.plotly_chart(gains_chart(gains), config={"displayModeBar": False})
     st.subheader("Any choice of channels", anchor=False)
     with st.container(horizontal=True):
-        channels = [
-            name
-            for name in runs.channels
-            if st.checkbox(name, True, key=f"channel {name}", persist_state="page")
-        ]
+        tick = partial(st.checkbox, value=True, persist_state="page")
+        channels = [name for name in runs.channels if tick(name, key=f"channel {name}")]
     if channels:
         side_by_side(workspace, "ablation", {"Your choice": runs.ablate(channels, fusion), "As run": runs})
     else:
         st.info("Tick at least one channel.")
     st.subheader(f"Ablation table ({fusion})", anchor=False)
-    show_scores_table(
-        Table.of(runs.ablations(fusion), synthetic=workspace.services.data.is_synthetic()), "ablation"
-    )
+    table = Table.of(runs.ablations(fusion), synthetic=workspace.services.data.is_synthetic())
+    show_scores_table(table, "ablation")
     st.caption("A post on which every ticked channel abstains gets the commonest class of the shots.")

@@ -1,4 +1,4 @@
-"""Two models face to face: their confusion matrices, and the posts that only one gets right."""
+"""Two models compared: their confusion matrices, and the posts that only one gets right."""
 
 from functools import partial
 
@@ -60,10 +60,8 @@ def side_by_side(workspace: Workspace, view: str, sides: dict[str, Results]) -> 
         )
         column.caption(f"Summed over {counted(len(scores), 'run')}: {counted(scores['n'].sum(), 'answer')}.")
         for point in event.selection.points[:1]:
-            cell = (
-                results.in_cell(point["y"], point["x"]),
-                f"labelled {point['y']} and predicted {point['x']} ({title})",
-            )
+            label, predicted = point["y"], point["x"]
+            cell = results.in_cell(label, predicted), f"labelled {label} and predicted {predicted} ({title})"
     if cell:
         list_posts(workspace, *cell)
     else:

@@ -1,7 +1,7 @@
 """The choices and tables that the views share."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -11,6 +11,7 @@ from stance_core.evaluation.tables import Table
 from stance_core.ui.downloads import download
 from stance_core.ui.tables import LABEL, show_markdown_table, show_posts
 from stance_core.ui.text import plain
+from stance_core.ui.widgets import pick
 from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
@@ -20,23 +21,19 @@ ALL_PAIRS = "All pairs"
 _LISTED = 500
 
 
-def pick(label: str, options: Sequence[T], default: T | None = None, scope: str = "", **more: Any) -> T:
-    """A row of buttons whose choice is kept from view to view, for as long as the options stay the same."""
-    first = default if default in options else options[0]
+def choose(label: str, options: Sequence[T], default: T | None = None, scope: str = "", **more: Any) -> T:
+    """`pick`, with the choice kept from view to view for as long as the options stay the same."""
     key = f"experiment {label} {scope} {options}"
-    chosen = st.segmented_control(
-        label, options, default=first, required=True, key=key, persist_state="page", **more
-    )
-    return cast(T, chosen)
+    return pick(label, options, default, key=key, persist_state="page", **more)
 
 
 def select(label: str, options: Sequence[str]) -> str:
-    """As `pick`, for options that may be many or long."""
+    """As `choose`, for options that may be many or long."""
     return st.selectbox(label, options, key=f"experiment {label} {options}", persist_state="page")
 
 
 def at_shots(results: Results) -> Results:
-    return results.where(shots=pick("Shots", results.shots, results.shots[-1]))
+    return results.where(shots=choose("Shots", results.shots, results.shots[-1]))
 
 
 def for_pair(results: Results) -> Results:

@@ -6,7 +6,7 @@ from stance_core.charts.scores_by_pair import scores_by_pair_chart
 from stance_core.charts.scores_by_shots import scores_by_shots_chart
 from stance_core.evaluation.results import Results
 from stance_core.evaluation.tables import AVERAGE, Table, measure_name, measures
-from stance_core.ui.experiments.controls import at_shots, pick, select, show_scores_table
+from stance_core.ui.experiments.controls import at_shots, choose, select, show_scores_table
 from stance_core.workspace import Workspace
 
 
@@ -30,5 +30,5 @@ def show_shots(workspace: Workspace, results: Results) -> None:
 
 
 def _table(workspace: Workspace, results: Results) -> Table:
-    measure = pick("Score", measures(results), format_func=measure_name)
+    measure = choose("Score", measures(results), format_func=measure_name)
     return Table.of(results, measure, workspace.services.data.is_synthetic())

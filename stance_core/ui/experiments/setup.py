@@ -1,7 +1,6 @@
 """Laying out a grid, seeing what it will take, and starting it."""
 
 from dataclasses import asdict
-from typing import Any
 
 import streamlit as st
 
@@ -13,6 +12,7 @@ from stance_core.ui.jobs import start_job
 from stance_core.ui.links import next_step
 from stance_core.ui.settings import changed_settings
 from stance_core.ui.text import plain
+from stance_core.ui.widgets import kept, row
 from stance_core.workspace import Workspace
 
 _MOST_PRESELECTED = 4
@@ -34,7 +34,7 @@ def new_experiment(workspace: Workspace) -> None:
         forecast = cached(workspace.services.experiments.plan_experiment, **_grid(labels))
         for note in forecast.notes:
             st.warning(plain(note))
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with row():
             started = st.button("Run", type="primary")
             st.markdown(f"{forecast} Shots: {', '.join(map(str, forecast.grid.shots))}.", width="stretch")
         if started:
@@ -43,7 +43,7 @@ def new_experiment(workspace: Workspace) -> None:
             start_job(workspace, title, "experiment", **asdict(forecast.grid))
 
 
-def _grid(labels: dict[str, int]) -> dict[str, Any]:
+def _grid(labels: dict[str, int]) -> dict[str, object]:
     st.caption(
         "Each recipe learns from a source's labels and a few of the destination's own (the shots), and is "
         "tested on other posts of the destination."
@@ -53,18 +53,16 @@ def _grid(labels: dict[str, int]) -> dict[str, Any]:
         "Sources",
         names,
         names[:_MOST_PRESELECTED] if len(names) > 1 else [],
-        key="experiment sources",
+        **kept("experiment sources"),
         help="A model learns from one source's labels, plus the shots.",
         placeholder="None: learn from the shots alone",
-        persist_state="page",
     )
     destinations = right.multiselect(
         "Destinations",
         names,
         names[:_MOST_PRESELECTED],
-        key="experiment destinations",
+        **kept("experiment destinations"),
         help="A model is tested on 30% of a destination's labels. Its shots come from the rest.",
-        persist_state="page",
     )
     st.caption("Labels: " + ", ".join(f"{plain(name)} {count:,}" for name, count in labels.items()) + ".")
     recipes = st.pills(
@@ -72,38 +70,34 @@ def _grid(labels: dict[str, int]) -> dict[str, Any]:
         list(RECIPES),
         selection_mode="multi",
         default=["auto", "majority"],
-        key="experiment recipes",
+        **kept("experiment recipes"),
         help="\n".join(f"- `{name}`: {about}" for name, (_, about) in RECIPES.items()),
         wrap=True,
-        persist_state="page",
     )
     left, middle, right = st.columns([2, 2, 1])
     shots = left.text_input(
         "Shots",
-        key="experiment shot counts",
+        **kept("experiment shot counts"),
         placeholder="As many as the labels allow, up to 400",
         help="How many of the destination's labels a model may learn from, such as 0, 100, 400.",
-        persist_state="page",
     )
     seeds = middle.text_input(
         "Seeds",
         ", ".join(map(str, SEEDS)),
-        key="experiment seeds",
+        **kept("experiment seeds"),
         help="Each seed draws other test posts and shots. These are the CT-TN paper's.",
-        persist_state="page",
     )
-    lent = right.number_input(
-        "Source posts", 2, None, SOURCE_POSTS, 100, key="experiment lent", persist_state="page"
+    source_posts = right.number_input(
+        "Source posts", 2, None, SOURCE_POSTS, 100, **kept("experiment source posts")
     )
-    settings = _settings(recipes)
     return {
         "destinations": destinations,
         "sources": sources,
         "shots": whole_numbers(shots, "Shots") or None,
         "seeds": whole_numbers(seeds, "Seeds"),
         "recipes": recipes,
-        "settings": settings,
-        "source_posts": lent,
+        "settings": _settings(recipes),
+        "source_posts": source_posts,
     }
 
 

@@ -8,6 +8,7 @@ from stance_core.ui.context import cached
 from stance_core.ui.downloads import download
 from stance_core.ui.failures import guarded
 from stance_core.ui.jobs import running, start_job
+from stance_core.ui.widgets import input_row, row
 from stance_core.wording import SYNTHETIC
 from stance_core.workspace import Workspace
 
@@ -19,7 +20,7 @@ def choose_results(workspace: Workspace) -> Results:
         if running(workspace, "experiment"):
             st.info("The results will appear here. The experiment goes on if you use another page.")
         st.stop()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with input_row():
         chosen = st.multiselect(
             "Results of",
             list(stored),
@@ -34,17 +35,13 @@ def choose_results(workspace: Workspace) -> Results:
 
     for number in chosen:
         if (about := stored[number])["runs"] < about["planned"]:
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with row():
                 st.caption(f"Experiment #{number} has {about['runs']:,} of its {about['planned']:,} runs.")
                 if running(workspace, "experiment"):
                     st.button("Refresh", key=f"refresh {number}")
                 elif st.button("Continue", key=f"continue {number}"):
-                    start_job(
-                        workspace,
-                        f"Experiment #{number}",
-                        "experiment",
-                        **workspace.services.experiments.experiment_grid(number),
-                    )
+                    grid = workspace.services.experiments.experiment_grid(number)
+                    start_job(workspace, f"Experiment #{number}", "experiment", **grid)
     results = cached(workspace.results, *sorted(chosen))
     if not results.runs:
         st.info("There is no finished run to show." if chosen else "Choose an experiment to see its results.")

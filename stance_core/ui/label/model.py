@@ -23,7 +23,7 @@ def model_status(workspace: Workspace, target: Target) -> bool:
         line += f" {plain(fit['problem'])}" if "problem" in fit else ""
     else:
         line = f"Posts are drawn at random until a model has learned from {BATCH} labels."
-    st.caption(line + " Refitting in the background." * state["running"])
+    st.caption(f"{line} Refitting in the background." if state["running"] else line)
     if state["failure"]:
         st.warning(f"The model could not refit; labelling still works. {plain(state['failure'])}")
         if st.button("Refit again"):

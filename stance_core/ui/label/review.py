@@ -11,6 +11,7 @@ from stance_core.ui.failures import guarded
 from stance_core.ui.label.model import follow_refit
 from stance_core.ui.tables import show_table
 from stance_core.ui.text import marked, plain
+from stance_core.ui.widgets import row
 from stance_core.vocabulary import Target
 from stance_core.workspace import Workspace
 
@@ -53,15 +54,11 @@ def show_suspects(workspace: Workspace, target: Target, coder: str) -> None:
             "A model that did not see these labels is sure of another stance. It is often wrong itself. "
             "Confirm or correct each by the guidelines: siding with the model flatters its score."
         )
-    _ask_for_rulings(
-        workspace,
-        target,
-        coder,
-        suspects,
-        lambda post: (
-            f"Labelled {marked(post.stance)}. The model: {marked(post.predicted)}, {post.certainty:.0%}."
-        ),
-    )
+    _ask_for_rulings(workspace, target, coder, suspects, _describe_doubt)
+
+
+def _describe_doubt(post: Any) -> str:
+    return f"Labelled {marked(post.stance)}. The model: {marked(post.predicted)}, {post.certainty:.0%}."
 
 
 def _ask_for_rulings(
@@ -82,14 +79,10 @@ def _ask_for_rulings(
     for post in posts.head(_AT_A_TIME).itertuples():
         with st.container(border=True):
             st.text(post.text)
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with row():
                 st.caption(describe(post))
                 for stance in target.classes:
-                    st.button(
-                        stance.title(),
-                        f"stance-{stance} {post.id}",
-                        on_click=guarded(rule),
-                        args=[post.id, stance],
-                    )
+                    key = f"stance-{stance} {post.id}"
+                    st.button(stance.title(), key, on_click=guarded(rule), args=[post.id, stance])
     if len(posts) > _AT_A_TIME:
         st.caption(f"{len(posts) - _AT_A_TIME:,} more follow as you rule on these.")

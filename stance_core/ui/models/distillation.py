@@ -10,8 +10,9 @@ from stance_core.api.distillation import DISTILLABLE
 from stance_core.charts.iterations import iterations_chart
 from stance_core.ui.context import cached
 from stance_core.ui.label.model import show_curve
-from stance_core.ui.models.training import is_large, job_button, lenders
+from stance_core.ui.models.training import is_large, job_button, source_targets
 from stance_core.ui.tables import show_table
+from stance_core.ui.widgets import row
 from stance_core.vocabulary import Target
 from stance_core.workspace import Workspace
 
@@ -39,24 +40,21 @@ def _form(workspace: Workspace, target: Target) -> None:
         help="frozen-bert is the published method, for comparison. auto is usually far more accurate.",
     )
     options = _first_teachers(workspace, target) if recipe == "frozen-bert" else {}
-    label, verb = (
-        ("Distill", "distill")
-        if is_large(workspace, target)
-        else ("Distill and score", "distill_and_predict")
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    large = is_large(workspace, target)
+    label, verb = ("Distill", "distill") if large else ("Distill and score", "distill_and_predict")
+    with row():
         title = f"Distilling {recipe} for {target.name}"
         job_button(workspace, target, label, title, verb, recipe=recipe, **options)
         if card:
             st.caption("The result replaces the target's model and its predictions.")
 
 
-def _first_teachers(workspace: Workspace, target: Target) -> dict[str, Any]:
+def _first_teachers(workspace: Workspace, target: Target) -> dict[str, object]:
     others = [other.name for other in workspace.targets() if other.id != target.id]
     left, middle, right = st.columns(3)
     sources = left.multiselect(
         "Stance sets",
-        lenders(workspace, target),
+        source_targets(workspace, target),
         placeholder="None",
         help="Other targets with labels, such as those of SemEval-2016.",
     )
@@ -67,14 +65,11 @@ def _first_teachers(workspace: Workspace, target: Target) -> dict[str, Any]:
         placeholder="None",
         help="A target whose posts have a sentiment column, such as Sentiment140.",
     )
-    at_hand = {
-        "self": cached(workspace.counts, target.name)["labelled"],
-        "stance": sources,
-        "sentiment": sentiment,
-    }
+    labelled = cached(workspace.counts, target.name)["labelled"]
+    available = {"self": labelled, "stance": sources, "sentiment": sentiment}
     teacher = right.selectbox(
         "Keep the model first taught by",
-        [name for name in _TEACHERS if at_hand[name]],
+        [name for name in _TEACHERS if available[name]],
         format_func=_TEACHERS.__getitem__,
         help="All of them are run and compared.",
     )
@@ -89,7 +84,7 @@ def _show_report(report: Mapping[str, Any]) -> None:
     if not report["table"]:
         return
     table = pd.DataFrame(report["table"])
-    table["interval"] = [f"{row.f1_low:.3f} to {row.f1_high:.3f}" for row in table.itertuples()]
+    table["interval"] = [f"{score.f1_low:.3f} to {score.f1_high:.3f}" for score in table.itertuples()]
     scores = {name: (name.title(), "{:.3f}") for name in ("accuracy", "precision", "recall", "f1")}
     show_table(
         table, model=("Model", "{}"), **scores, interval=("90% interval of F1", "{}"), n=("Labels", "{:,}")

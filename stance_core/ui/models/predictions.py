@@ -9,6 +9,7 @@ from stance_core.ui.downloads import download_file
 from stance_core.ui.failures import friendly_errors
 from stance_core.ui.tables import DATE, LABEL, PREDICTED, Column, show_posts, show_table
 from stance_core.ui.text import marked
+from stance_core.ui.widgets import input_row, row
 from stance_core.vocabulary import Target
 from stance_core.wording import POSTS_IDENTIFY
 from stance_core.workspace import Workspace
@@ -23,23 +24,20 @@ _LEANING = "A channel leans from -1 (against) to +1 (favor). One that abstains i
 
 
 def browse_predictions(workspace: Workspace, target: Target) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        stances = (
-            st.pills("Predicted", target.classes, selection_mode="multi", format_func=marked)
-            or target.classes
-        )
+    with input_row():
+        stances = st.pills("Predicted", target.classes, selection_mode="multi", format_func=marked)
         containing = st.text_input("Text contains, or author is")
         order = st.selectbox("Order", list(ORDERS), width=160)
         disagreeing = st.checkbox("Differs from its label")
-    wanted = stances, containing, disagreeing, order
+    wanted = stances or target.classes, containing, disagreeing, order
     rows = cached(workspace.predictions, target.name, *wanted, SHOWN)
     if rows.empty:
         st.info("No scored post matches.")
         return
     notes = {"author": "{}", "created_at": DATE}
     show_posts(_described(rows, target), f"predictions {target.id} {wanted}", notes, stance=LABEL, **_COLUMNS)
-    st.caption(f"The first {SHOWN} that match. " * (len(rows) == SHOWN) + _LEANING)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    st.caption(f"The first {SHOWN} that match. {_LEANING}" if len(rows) == SHOWN else _LEANING)
+    with row():
         download_file(
             workspace, "Download all", "posts.csv", lambda out: workspace.export_posts(out, target.name)
         )
@@ -49,12 +47,12 @@ def browse_predictions(workspace: Workspace, target: Target) -> None:
 def try_a_post(workspace: Workspace, target: Target) -> None:
     with st.form("try a post", border=False):
         text = st.text_area("A post", max_chars=5000, placeholder="Type or paste a post. It is not stored.")
-        author = st.text_input("Its author (optional: lets the network channels speak)")
+        author = st.text_input("Its author (optional: needed for the network channels)")
         asked = st.form_submit_button("Predict")
     if asked and text.strip():
         with friendly_errors(), st.spinner("Reading"):
-            row = workspace.try_post(target.name, text, author.strip() or None)
-            show_table(_described(row, target), **_COLUMNS)
+            rows = workspace.try_post(target.name, text, author.strip() or None)
+            show_table(_described(rows, target), **_COLUMNS)
             st.caption(_LEANING)
 
 
@@ -64,9 +62,9 @@ def _described(rows: pd.DataFrame, target: Target) -> pd.DataFrame:
     def cells(columns: dict[str, str], form: str, between: str) -> list[str]:
         return [
             between.join(
-                f"{columns[name]}\u00a0{value:{form}}" for name, value in row.items() if pd.notna(value)
+                f"{columns[name]}\u00a0{value:{form}}" for name, value in record.items() if pd.notna(value)
             )
-            for row in rows[list(columns)].to_dict("records")
+            for record in rows[list(columns)].to_dict("records")
         ]
 
     channels = {name: name.removesuffix(" leans") for name in rows if name.endswith(" leans")}

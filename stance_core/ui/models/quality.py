@@ -69,9 +69,8 @@ def _show_card(card: ModelCard) -> None:
     )
 
     st.subheader("What each channel adds", anchor=False)
-    channels = pd.DataFrame.from_dict(quality["channels"], orient="index").assign(
-        weight=pd.Series(card["channels"])
-    )
+    channels = pd.DataFrame.from_dict(quality["channels"], orient="index")
+    channels["weight"] = pd.Series(card["channels"])
     show_table(
         channels.reset_index(names="channel"),
         channel=("Channel", "{}"),

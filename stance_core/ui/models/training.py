@@ -1,18 +1,17 @@
 """Choosing a recipe, and starting the jobs that train and score."""
 
-from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
 
 import streamlit as st
 
 from stance_core.models.recipes import RECIPES, get_recipe
-from stance_core.results import ModelCard
+from stance_core.results import ModelCard, TrainOptions
 from stance_core.ui.context import cached
 from stance_core.ui.jobs import running, start_job
 from stance_core.ui.links import go_to
 from stance_core.ui.settings import changed_settings
 from stance_core.ui.text import plain
+from stance_core.ui.widgets import row
 from stance_core.vocabulary import Target
 from stance_core.wording import counted, duration, outdated
 from stance_core.workspace import Workspace
@@ -25,20 +24,20 @@ def is_large(workspace: Workspace, target: Target) -> bool:
     return cached(workspace.counts, target.name)["posts"] > _LARGE_RUN
 
 
-def lenders(workspace: Workspace, target: Target) -> list[str]:
+def source_targets(workspace: Workspace, target: Target) -> list[str]:
     """The other targets that have labels."""
     return [name for name in cached(workspace.services.experiments.labelled_targets) if name != target.name]
 
 
 def job_button(
-    workspace: Workspace, target: Target, label: str, title: str, verb: str, **options: Any
+    workspace: Workspace, target: Target, label: str, title: str, verb: str, **options: object
 ) -> None:
     """One job at a time for a target: a second would replace the model under the first."""
     if st.button(label, type="primary", disabled=bool(running(workspace, target=target.name))):
         start_job(workspace, title, verb, target=target.name, **options)
 
 
-def train_button(workspace: Workspace, target: Target, label: str, recipe: str, **options: Any) -> None:
+def train_button(workspace: Workspace, target: Target, label: str, recipe: str, **options: object) -> None:
     title = f"Training {recipe} and scoring {target.name}"
     job_button(workspace, target, label, title, "train_and_predict", recipe=recipe, **options)
 
@@ -51,7 +50,7 @@ def training_form(workspace: Workspace, target: Target, card: ModelCard | None) 
     counts = cached(workspace.counts, target.name)
     posts = counted(counts["posts"], "post")
     st.write(f"**{plain(target.name)}** has {posts}, {counts['labelled']:,} of them labelled.")
-    options = _ask_options(workspace, target, card["options"] if card else {})
+    options = _ask_options(workspace, target, card["options"] if card else _defaults("auto"))
     if large := is_large(workspace, target):
         times = workspace.services.predictions.scoring_times(counts["posts"])
         estimates = ", ".join(f"`{name}` {duration(seconds)}" for name, seconds in times.items())
@@ -59,7 +58,7 @@ def training_form(workspace: Workspace, target: Target, card: ModelCard | None) 
             f"Scoring all these posts without a GPU takes roughly: {estimates}. Train first: you will see "
             "the model's quality, and how well `fast` agrees with `auto`, before you start it."
         )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         if large:
             title = f"Training {options['recipe']} for {target.name}"
             job_button(workspace, target, "Train", title, "train", **options)
@@ -68,40 +67,32 @@ def training_form(workspace: Workspace, target: Target, card: ModelCard | None) 
         _show_state(workspace, target, card, unscored=counts["posts"] - counts["scored"])
 
 
-def _ask_options(workspace: Workspace, target: Target, current: Mapping[str, Any]) -> dict[str, Any]:
+def _defaults(recipe: str) -> TrainOptions:
+    return TrainOptions(recipe=recipe, sources=[], channels=[], seed=0, settings=asdict(get_recipe(recipe)))
+
+
+def _ask_options(workspace: Workspace, target: Target, current: TrainOptions) -> TrainOptions:
     """The arguments of `train`. What the user leaves alone stays as in the `current` model."""
     left, right = st.columns(2)
-    names = list(RECIPES)
-    recipe = left.selectbox(
-        "Recipe", names, names.index(current.get("recipe", "auto")), key=f"recipe {target.id}"
-    )
+    recipe = left.selectbox("Recipe", RECIPES, [*RECIPES].index(current["recipe"]), key=f"recipe {target.id}")
     left.caption(RECIPES[recipe][1])
-    others = lenders(workspace, target)
-    borrowed = [name for name in others if name in current.get("sources", ())]
+    others = source_targets(workspace, target)
+    borrowed = [name for name in others if name in current["sources"]]
     sources = right.multiselect(
         "Borrow labels from", others, borrowed, placeholder="No other target", key=f"sources {target.id}"
     )
     right.caption("The model learns from your own labels how far, and in which direction, these carry over.")
-    kept = current if current.get("recipe") == recipe else {}
-    return {"recipe": recipe, "sources": sources} | _ask_details(recipe, kept)
-
-
-def _ask_details(recipe: str, kept: Mapping[str, Any]) -> dict[str, Any]:
-    """Behind a switch, which starts on if the current model departs from the defaults."""
-    departs = bool(kept) and bool(
-        kept["channels"] or kept["seed"] or kept["settings"] != asdict(get_recipe(recipe))
-    )
-    if not st.toggle("Choose channels and settings", departs):
-        return {}
-    with st.container(border=True, horizontal=True):
-        known = list(dict.fromkeys([*get_recipe(recipe).channels, *kept.get("channels", ())]))
-        return {
-            "channels": st.multiselect(
-                "channels", known, kept.get("channels"), placeholder="All with data", width=340
-            ),
-            "settings": changed_settings(recipe, kept.get("settings")),
-            "seed": st.number_input("seed", 0, 2**32 - 1, kept.get("seed", 0), width=150),
-        }
+    options = TrainOptions(recipe=recipe, sources=sources, channels=[], seed=0, settings={})
+    start = current if current["recipe"] == recipe else _defaults(recipe)
+    if st.toggle("Choose channels and settings", start | {"sources": []} != _defaults(recipe)):
+        with st.container(border=True, horizontal=True):
+            known = dict.fromkeys([*get_recipe(recipe).channels, *start["channels"]])
+            options["channels"] = st.multiselect(
+                "channels", known, start["channels"], placeholder="All with data", width=340
+            )
+            options["settings"] = changed_settings(recipe, start["settings"])
+            options["seed"] = st.number_input("seed", 0, 2**32 - 1, start["seed"], width=150)
+    return options
 
 
 def _show_state(workspace: Workspace, target: Target, card: ModelCard | None, unscored: int) -> None:
@@ -120,6 +111,6 @@ def scoring_panel(workspace: Workspace, target: Target, card: ModelCard) -> None
         st.caption(remark)
     counts = cached(workspace.counts, target.name)
     if (left := counts["posts"] - counts["scored"]) and not running(workspace, target=target.name):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with row(border=True):
             score_button(workspace, target, f"Score {counted(left, 'post')}")
             st.markdown("They go in random order, so the timeline is usable early.")

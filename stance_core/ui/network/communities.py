@@ -27,11 +27,11 @@ def show_communities(workspace: Workspace, target: str | None) -> None:
     else:
         next_step("Once posts are labelled or scored, this shows which view each community holds.", "models")
     dated = target is not None and cached(workspace.services.series.has_dates, target)
-    for start in range(0, len(profiles), 2):
-        pair = profiles.iloc[start : start + 2].itertuples()
-        for column, profile in zip(st.columns(2), pair, strict=False):
-            with column.container(border=True, height="stretch"):
-                _card(profile, target, dated)
+    for number, profile in enumerate(profiles.itertuples()):
+        if number % 2 == 0:
+            columns = st.columns(2)
+        with columns[number % 2].container(border=True, height="stretch"):
+            _card(profile, target, dated)
 
 
 def _card(profile: Any, target: str | None, dated: bool) -> None:

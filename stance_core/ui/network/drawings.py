@@ -10,11 +10,12 @@ from stance_core.network.names import ALL_RELATIONS, UNKNOWN
 from stance_core.ui.context import cached
 from stance_core.ui.links import next_step
 from stance_core.ui.text import plain
+from stance_core.ui.widgets import input_row, kept, pick
 from stance_core.wording import SAME_NAMES, counted
 from stance_core.workspace import Workspace
 
 _NOBODY = f"No author of a post has an edge of this relation. {SAME_NAMES}"
-_MOSTLY = 0.7  # where fewer of the authors post on the target, the others would drown them
+_MOSTLY = 0.7  # if a smaller share of the authors post on the target, only they are drawn by default
 _COLOURINGS = {"stance": "Stance", "community": "Community", "support": "Target supported"}
 
 
@@ -61,38 +62,19 @@ def show_map(workspace: Workspace, target: str | None) -> None:
 def choose_relation(workspace: Workspace) -> str:
     relations = list(cached(workspace.services.network.relations))
     options = [ALL_RELATIONS, *relations] if len(relations) > 1 else relations
-    chosen = st.segmented_control(
-        "Relation",
-        options,
-        default=options[0],
-        required=True,
-        format_func=str.capitalize,
-        key="network ties",
-        persist_state="page",
-    )
+    chosen = pick("Relation", options, format_func=str.capitalize, **kept("network ties"))
     return chosen if len(relations) > 1 else ALL_RELATIONS
 
 
 def _choose_view(workspace: Workspace, target: str | None) -> View:
     colourings = list(_COLOURINGS) if target else ["community"]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with input_row():
         relation = choose_relation(workspace)
-        colour = st.segmented_control(
-            "Colour by",
-            colourings,
-            default=colourings[0],
-            required=True,
-            format_func=_COLOURINGS.__getitem__,
-            key="network colour",
-            persist_state="page",
-        )
+        colour = pick("Colour by", colourings, format_func=_COLOURINGS.get, **kept("network colour"))
         share = cached(workspace.services.network.share_posting, target) if target else 1
+        hint = "Leave out the authors who have no post on it."
         narrowed = 0 < share < 1 and st.toggle(
-            "This target only",
-            share < _MOSTLY,
-            key=f"narrowed {target}",
-            persist_state="page",
-            help="Leave out the authors who have no post on it.",
+            "This target only", share < _MOSTLY, help=hint, **kept(f"narrowed {target}")
         )
     return View(relation, colour, target if colour == "stance" else None, target if narrowed else None)
 

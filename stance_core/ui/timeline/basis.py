@@ -1,7 +1,5 @@
 """What the timeline rests on, and the next step when something is missing."""
 
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
 from stance_core.opinion.options import BY_FILE
@@ -12,12 +10,10 @@ from stance_core.ui.links import go_to, next_step
 from stance_core.ui.models.training import is_large, score_button, train_button
 from stance_core.ui.text import plain
 from stance_core.ui.timeline.controls import View
+from stance_core.ui.widgets import row
 from stance_core.vocabulary import Target
 from stance_core.wording import outdated
 from stance_core.workspace import Workspace
-
-if TYPE_CHECKING:
-    from stance_core.opinion.basis import Basis
 
 
 def require_stances(workspace: Workspace, target: Target) -> None:
@@ -29,16 +25,16 @@ def require_stances(workspace: Workspace, target: Target) -> None:
         st.stop()
 
     if basis.unscored:
-        _offer_scoring(workspace, target, basis)
+        _offer_scoring(workspace, target, basis.partial if basis.unscored < basis.posts else None)
     if basis.unscored == basis.posts:
         st.stop()
 
 
-def _offer_scoring(workspace: Workspace, target: Target, basis: "Basis") -> None:
+def _offer_scoring(workspace: Workspace, target: Target, partial: str | None) -> None:
     busy = running(workspace, target=target.name) or running(workspace, "load_demo")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if basis.unscored < basis.posts:
-            st.warning(basis.partial)
+    with row():
+        if partial:
+            st.warning(partial)
         elif busy:
             st.info("The timeline appears here as soon as the first posts are scored.")
         else:
@@ -59,7 +55,7 @@ def _offer_scoring(workspace: Workspace, target: Target, basis: "Basis") -> None
 def offer_training(workspace: Workspace, target: Target) -> None:
     card = cached(workspace.model_card, target.name)
     if card and card["new_labels"] and not running(workspace, target=target.name):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with row():
             st.info(outdated(card))
             if card["recipe"] in ("auto", "lexical") and not is_large(workspace, target):
                 train_button(workspace, target, "Train again", **card["options"])
@@ -72,10 +68,9 @@ def show_basis(workspace: Workspace, view: View) -> None:
     for number, (name, basis) in enumerate(bases.items()):
         # The page's top has already said how much of the first target is scored.
         cautions = [caution for caution in basis.cautions if number or caution != basis.partial]
-        hint = f" Click a {view.options['period']} to read its posts." * (name == view.targets[-1])
-        st.caption(
-            f"**{plain(name)}.** " * (len(bases) > 1) + plain(" ".join([basis.summary, *cautions])) + hint
-        )
+        heading = f"**{plain(name)}.** " if len(bases) > 1 else ""
+        hint = f" Click a {view.options['period']} to read its posts." if name == view.targets[-1] else ""
+        st.caption(heading + plain(" ".join([basis.summary, *cautions])) + hint)
     mixed = any(basis.set_aside.keys() & {ELSEWHERE, UNLIKE} for basis in bases.values())
     apart = view.options["files"] or view.options.get("split") == BY_FILE
     if mixed and not apart and len(cached(workspace.services.opinions.timeline_files, view.targets)) > 1:

@@ -1,6 +1,7 @@
 """The chart, and the posts behind a click on it."""
 
 import datetime as dt
+from functools import partial
 
 import streamlit as st
 
@@ -23,13 +24,8 @@ def show_chart(workspace: Workspace, view: View) -> None:
         )
     if points := clicked["selection"]["points"]:
         date = dt.date.fromisoformat(points[0]["x"][:10])
-        title = f"{'The week of ' * (view.options['period'] == 'week')}{date:%A} {date.day} {date:%B %Y}"
-
-        @st.dialog(
-            title, width="large", on_dismiss=lambda: st.session_state.update({"days visited": visits + 1})
-        )
-        def dialog() -> None:
-            with friendly_errors():
-                show_day(workspace, view, date, key="clicked")
-
-        dialog()
+        title = f"{date:%A} {date.day} {date:%B %Y}"
+        title = f"The week of {title}" if view.options["period"] == "week" else title
+        forget = partial(st.session_state.update, {"days visited": visits + 1})
+        dialog = st.dialog(title, width="large", on_dismiss=forget)(friendly_errors()(show_day))
+        dialog(workspace, view, date, key="clicked")

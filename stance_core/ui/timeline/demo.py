@@ -42,9 +42,8 @@ def offer_demo(workspace: Workspace) -> None:
 
 def offer_upgrade(workspace: Workspace, target: Target) -> None:
     card = cached(workspace.model_card, target.name)
-    if not (workspace.services.data.is_synthetic() and card and card["recipe"] == "lexical") or _loading(
-        workspace
-    ):
+    upgradable = workspace.services.data.is_synthetic() and card and card["recipe"] == "lexical"
+    if not upgradable or _loading(workspace):
         return
     note, action = st.columns([4, 1], vertical_alignment="center")
     note.caption(

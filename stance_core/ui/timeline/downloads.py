@@ -1,6 +1,6 @@
 """The report, the chart as an image, and its data."""
 
-from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -21,22 +21,15 @@ if (!window.savesTimeline) document.addEventListener("click", window.savesTimeli
 
 
 def offer_downloads(workspace: Workspace, view: View) -> None:
-    targets, options = view.targets, view.options
-    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
-        "Report": ("report.html", lambda: workspace.services.reports.report_html(targets, **options)),
-        "Timeline as CSV": (
-            "timeline.csv",
-            lambda: workspace.services.reports.timeline_csv(targets, **options),
-        ),
-        "Events as CSV": ("events.csv", lambda: workspace.services.reports.effects_csv(targets, **options)),
-    }
+    reports, targets, options = workspace.services.reports, view.targets, view.options
     st.caption(
         "All follow the choices above. The report is one HTML file with the figures, the model's quality, "
         "the counts and a methods paragraph; it holds no post and names no author."
     )
     with st.container(horizontal=True):
-        for label, (name, content) in files.items():
-            download(label, name, content)
+        download("Report", "report.html", partial(reports.report_html, targets, **options))
+        download("Timeline as CSV", "timeline.csv", partial(reports.timeline_csv, targets, **options))
+        download("Events as CSV", "events.csv", partial(reports.effects_csv, targets, **options))
         for kind in ("svg", "png"):
             st.button(f"Chart as {kind.upper()}", key=f"save-{kind}", icon=":material/image:")
     st.html(_SAVE_IMAGE, unsafe_allow_javascript=True)

@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from stance_core.opinion.options import LONGEST_WINDOW, Options
+from stance_core.api.opinions import checked
+from stance_core.opinion.options import LONGEST_WINDOW
 from stance_core.ui.context import cached
 from stance_core.ui.tables import show_markdown_table
 from stance_core.ui.text import aside, plain
@@ -36,9 +37,7 @@ def show_effects(workspace: Workspace, view: View) -> None:
     else:
         st.markdown(f"**{findings(effects)}**")
         bases = [cached(workspace.timeline_basis, name, **view.options) for name in view.targets]
-        st.caption(
-            effects_caption(Options(**view.options), all(basis.method != "counted" for basis in bases))
-        )
+        st.caption(effects_caption(checked(view.options), all(basis.method != "counted" for basis in bases)))
         _show_table(effects.dropna(subset="change"))
         if len(untested := effects[effects["change"].isna()]):
             with st.expander(f"{counted(len(untested), 'event')} with too little data"):

@@ -36,10 +36,8 @@ def show_day(workspace: Workspace, view: View, date: dt.date, key: str) -> None:
         for word in words.itertuples()
     ]
     st.markdown("**Sets it apart:** " + (" ".join(badges) or "no word or hashtag stands out."))
-    st.caption(
-        "Grey words may stand out by chance. " * (not words["beyond_chance"].all())
-        + f"Up to {_SHOWN} texts of each stance, the most repeated first."
-    )
+    chance = "" if words["beyond_chance"].all() else "Grey words may stand out by chance. "
+    st.caption(f"{chance}Up to {_SHOWN} texts of each stance, the most repeated first.")
     classes = workspace.target(target).classes
     for stance, column in zip(classes, st.columns(len(classes)), strict=True):
         own = posts[posts["stance"] == stance]
@@ -48,5 +46,5 @@ def show_day(workspace: Workspace, view: View, date: dt.date, key: str) -> None:
         with column.container(height=420 if len(own) > 3 else "content", border=len(own) > 0, gap="xsmall"):
             for post in own.itertuples():
                 source = "labelled" if post.labelled else f"predicted, {post.confidence:.0%}"
-                st.caption(f"{post.posts:,} copies · " * (post.posts > 1) + source)
+                st.caption(f"{post.posts:,} copies · {source}" if post.posts > 1 else source)
                 st.text(shortened(post.text))

@@ -1,7 +1,6 @@
 """One post at a time.
 
-Every button belongs to one showing of one post. A key pressed before the next post is on the screen reaches
-a button that is spent, and does nothing.
+Buttons are keyed by the post on screen, so a key pressed before the next post appears does nothing.
 """
 
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from stance_core.ui.label.guidelines import edit_guidelines
 from stance_core.ui.label.model import model_status
 from stance_core.ui.links import go_to, next_step
 from stance_core.ui.text import marked
+from stance_core.ui.widgets import input_row, pick
 from stance_core.vocabulary import Question, Target
 from stance_core.workspace import Workspace
 
@@ -38,26 +38,24 @@ window.addEventListener("keydown", window.ignoreHeldKeys, true);
 
 
 @dataclass
-class Desk:
-    """What one browser tab has on the screen. The question stays put when a refit reorders the queue."""
+class LabellingSession:
+    """One browser tab's current question, which does not change when a refit reorders the queue."""
 
     workspace: Workspace
     target: Target
     coder: str
     asking: str
     question: Question | None = None
-    showing: str = field(default_factory=lambda: token_hex(8))
+    token: str = field(default_factory=lambda: token_hex(8))
     note: str = ""
     failure: str = ""
 
-    def answer(self, stance: str) -> None:
-        assert self.question
-        self.workspace.answer(self.target.name, self.question, stance, self.coder)
+    def answer(self, question: Question, stance: str) -> None:
+        self.workspace.answer(self.target.name, question, stance, self.coder)
         self.question, self.note = None, f"Saved as {marked(stance)}."
 
-    def skip(self) -> None:
-        assert self.question
-        self.workspace.skip(self.target.name, self.question, self.coder)
+    def skip(self, question: Question) -> None:
+        self.workspace.skip(self.target.name, question, self.coder)
         self.question, self.note = None, "Skipped."
 
     def undo(self) -> None:
@@ -68,94 +66,79 @@ class Desk:
         self.workspace.services.labels.restore_skipped(self.target.name, self.coder)
         self.note = "The skipped posts will be asked again."
 
-    def button(self, label: str, key: str | None, action: Callable[..., None], *arguments: str) -> None:
-        def press(showing: str) -> None:
-            if showing != self.showing:
+    def button(self, label: str, key: str | None, action: Callable[..., None], *arguments: object) -> None:
+        def press(token: str) -> None:
+            if token != self.token:
                 return
-            self.showing, self.failure = token_hex(8), ""
+            self.token, self.failure = token_hex(8), ""
             try:
                 action(*arguments)
             except Exception as error:
                 self.question, self.note, self.failure = None, "", f"Not saved. {in_words(error)}"
 
-        name = f"stance-{label.lower()} {self.showing}"
-        st.button(label, name, on_click=press, args=[self.showing], shortcut=key)
+        name = f"stance-{label.lower()} {self.token}"
+        st.button(label, name, on_click=press, args=[self.token], shortcut=key)
 
 
 def label_posts(workspace: Workspace, target: Target, coder: str) -> None:
     main, side = st.columns([2, 1], gap="medium")
-    with main.container(horizontal=True, vertical_alignment="bottom"):
-        asking = st.segmented_control(
-            "Posts to ask",
-            list(_ASKING),
-            default="useful",
-            required=True,
-            format_func=_ASKING.__getitem__,
-            help=_ASKING_HELP,
-            key="ask",
-            bind="query-params",
-        )
+    with main, input_row():
+        asking = pick("Posts to ask", _ASKING, help=_ASKING_HELP, key="ask", bind="query-params")
         show_guess = st.toggle("Show the model's guess", help="Seeing it sways you, and flatters the model.")
         st.html(_IGNORE_HELD_KEYS, unsafe_allow_javascript=True, width="content")
-    key = f"desk {(workspace.path, target.id, coder, asking)}"
-    desk = st.session_state.setdefault(key, Desk(workspace, target, coder, asking))
-    desk.target = target
+    key = f"session {(workspace.path, target.id, coder, asking)}"
+    session = st.session_state.setdefault(key, LabellingSession(workspace, target, coder, asking))
+    session.target = target
     with main:
-        _show_desk(desk, show_guess)
+        _show_session(session, show_guess)
     with side:
         edit_guidelines(workspace, target)
 
 
 @st.fragment
 @friendly_errors()
-def _show_desk(desk: Desk, show_guess: bool) -> None:
-    workspace, target = desk.workspace, desk.target
-    if not desk.question:
-        desk.question = workspace.next_question(
+def _show_session(session: LabellingSession, show_guess: bool) -> None:
+    workspace, target = session.workspace, session.target
+    if not session.question:
+        session.question = workspace.next_question(
             target.name,
-            desk.coder,
-            second_opinion=desk.asking == "second",
-            only_random=desk.asking == "random",
+            session.coder,
+            second_opinion=session.asking == "second",
+            only_random=session.asking == "random",
         )
     # Of fixed height, so that the buttons stay under the pointer.
     with st.container(border=True, height=250, key="post"):
-        if desk.question:
-            _show_post(desk.question, show_guess)
-        elif desk.asking == "second":
+        if session.question:
+            _show_post(session.question, show_guess)
+        elif session.asking == "second":
             st.info("No post is left that another coder has labelled and you have not.")
         else:
             next_step("No post is left to label. Train a model on the labels, or import more.", "models")
     with st.container(horizontal=True):
-        if desk.question:
+        if session.question:
             for stance in target.classes:
-                desk.button(stance.title(), KEYS[stance], desk.answer, stance)
-            desk.button("Skip", "S", desk.skip)
-        desk.button("Undo", "U", desk.undo)
+                session.button(stance.title(), KEYS[stance], session.answer, session.question, stance)
+            session.button("Skip", "S", session.skip, session.question)
+        session.button("Undo", "U", session.undo)
 
-    tally = workspace.services.labels.label_tally(target.name, desk.coder)
+    tally = workspace.services.labels.label_tally(target.name, session.coder)
+    imported = tally["labelled"] - tally["audit"] - tally["queue"]
     with st.container(key="tally", gap="xsmall"):
-        st.write(f"{desk.note} You have labelled **{tally['answers']:,}**.")
+        st.write(f"{session.note} You have labelled **{tally['answers']:,}**.")
         st.caption(
             f"Labelled posts in all: {tally['labelled']:,}. Here, {tally['audit']:,} were drawn at random "
-            f"and {tally['queue']:,} chosen by the model."
-            + " The others were imported."
-            * (_imported(tally) > 0)
+            f"and {tally['queue']:,} chosen by the model.{' The others were imported.' if imported else ''}"
         )
         model_status(workspace, target)
-        if desk.failure:
-            st.error(desk.failure)
+        if session.failure:
+            st.error(session.failure)
     if tally["skipped"]:
-        desk.button(f"Bring back {tally['skipped']:,} skipped", None, desk.restore_skipped)
-    _show_way_to_interval(tally, desk.asking)
+        session.button(f"Bring back {tally['skipped']:,} skipped", None, session.restore_skipped)
+    _show_interval_progress(tally["audit"], imported < FEWEST_LABELS, session.asking)
 
 
-def _imported(tally: dict[str, int]) -> int:
-    return tally["labelled"] - tally["audit"] - tally["queue"]
-
-
-def _show_way_to_interval(tally: dict[str, int], asking: str) -> None:
-    """Whether imported labels give an interval is for the timeline to say, which reads every post."""
-    done, alone = tally["audit"], _imported(tally) < FEWEST_LABELS
+def _show_interval_progress(done: int, alone: bool, asking: str) -> None:
+    """`done` counts random labels. `alone`: too few labels were imported to give an interval instead."""
     if done >= FEWEST_LABELS:
         go_to("timeline", "Enough random labels for an interval: read the timeline")
     elif alone or asking == "random":

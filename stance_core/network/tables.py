@@ -1,7 +1,4 @@
-"""The network of the present edges and authors, computed when first needed.
-
-Its tables are kept on disk, where a new label or prediction leaves it be.
-"""
+"""Communities, ties and layouts: computed on first use, cached on disk until edges or authors change."""
 
 import hashlib
 import shutil
@@ -31,15 +28,15 @@ VERSION = 5
 """Raise it when a change to the code makes the tables on disk out of date."""
 
 
-class Atlas:
-    """Tables whose rows, unless they are ties, are indexed by account number."""
+class NetworkTables:
+    """Tables of accounts are indexed by account number. Tables of ties hold those numbers."""
 
     def __init__(self, store: Store, features: Features) -> None:
         self._store, self._features = store, features
         self._view = ""  # In the names of the tables that depend on who counts as an author.
         with store.read() as db:
             self.edge_counts = network.edge_counts(db)
-            self._folder = features.cache / GRAPHS / f"atlas-{VERSION}-{network.fingerprint(db)}"
+            self._folder = features.cache / GRAPHS / f"network-{VERSION}-{network.fingerprint(db)}"
 
     @cached_property
     def accounts(self) -> pd.DataFrame:
@@ -53,11 +50,10 @@ class Atlas:
 
         return self._cached("communities", compute)
 
-    def about(self, target: Target) -> "Atlas":
+    def about(self, target: Target) -> "NetworkTables":
         """The same network and communities, but only those who posted on the target count as authors."""
-        posted = self.accounts.index.isin(
-            numbers(self.accounts, self._store.fetch(network.authors_on, target))
-        )
+        authors = self._store.fetch(network.authors_on, target)
+        posted = self.accounts.index.isin(numbers(self.accounts, authors))
         if (posted == self.accounts["is_author"]).all():
             return self
         narrowed = copy(self)
@@ -102,12 +98,8 @@ class Atlas:
 
     def author_map(self, relation: str) -> pd.DataFrame:
         """The authors on the map: x and y."""
-        return self._cached(
-            f"map-{relation}{self._view}",
-            lambda: project(
-                self._features, self.relations(relation), self.accounts.query("is_author")["account"]
-            ),
-        )
+        authors, name = self.accounts.query("is_author")["account"], f"map-{relation}{self._view}"
+        return self._cached(name, lambda: project(self._features, self.relations(relation), authors))
 
     def complete(self) -> None:
         """Compute every table that is missing."""
@@ -146,6 +138,6 @@ class Atlas:
         with self._store.read() as db:
             if not self._folder.name.endswith(network.fingerprint(db)):
                 raise NotReadyError("The edges or authors changed while the network was drawn. Try again.")
-            for outdated in set(self._folder.parent.glob("atlas-*")) - {self._folder}:
+            for outdated in set(self._folder.parent.glob("network-*")) - {self._folder}:
                 shutil.rmtree(outdated, ignore_errors=True)
             self._folder.mkdir(parents=True, exist_ok=True)
