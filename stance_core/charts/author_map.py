@@ -18,12 +18,8 @@ def author_map_chart(authors: pd.DataFrame) -> go.Figure:
             name=literal(group),
             legendrank=rank,
             mode="markers",
-            marker={
-                "color": colour,
-                "size": 8 if len(authors) < 1000 else 5,
-                "opacity": 0.8,
-                "symbol": "circle-open" if group == UNKNOWN else "circle",
-            },
+            marker={"color": colour, "size": 8 if len(authors) < 1000 else 5, "opacity": 0.8},
+            marker_symbol="circle-open" if group == UNKNOWN else "circle",
             hovertemplate=f"%{{text}}<br>{literal(group)}<extra></extra>",
         )
     figure.update_xaxes(visible=False).update_yaxes(visible=False, scaleanchor="x")

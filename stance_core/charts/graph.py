@@ -39,13 +39,10 @@ def graph_page(drawing: Drawing) -> str:
     graph.templateEnv = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
     graph.path = "graph.html"
     authors = accounts["group"][accounts["is_author"]].value_counts()
+    legend = [(name, colour, name == UNKNOWN, authors[name]) for name, colour in colours.items()]
     graph.templateEnv.globals |= {
         "library": Path(graph.template_dir, "lib/vis-9.1.2/vis-network.min.js").read_text(encoding="utf-8"),
-        "legend": [
-            (name, colour, name == UNKNOWN, authors[name])
-            for name, colour in colours.items()
-            if authors[name]
-        ],
+        "legend": [entry for entry in legend if entry[-1]],
         "line_colour": translucent(GREY, float(np.clip(400 / max(len(drawing.lines), 1), 0.16, 0.6))),
     }
     return graph.generate_html()
@@ -53,15 +50,13 @@ def graph_page(drawing: Drawing) -> str:
 
 def _node(account: Any, colour: str) -> dict[str, object]:
     facts = [account.name, account.group if account.is_author else "no posts", account.community]
+    fill = translucent(colour, 0.1 if account.group == UNKNOWN else 0.9)
     return {
         "name": account.name,
         "label": " ",
         "title": "\n".join([*dict.fromkeys(facts), f"tied to {account.ties:,}"]),
         "shape": "dot" if account.is_author else "square",
-        "color": {
-            "background": translucent(colour, 0.1 if account.group == UNKNOWN else 0.9),
-            "border": colour,
-        },
+        "color": {"background": fill, "border": colour},
         "x": round(account.x * SCALE),
         "y": round(account.y * SCALE),
         "ties": account.ties,

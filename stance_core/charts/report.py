@@ -25,11 +25,6 @@ def render(title: str, byline: str, notices: list[str], sections: list[Section],
     pages.filters["drawn"] = lambda figure: figure.update_layout(template="plotly_white").to_html(
         _CONFIG, include_plotlyjs=False, full_html=False
     )
-    return pages.get_template("report.html").render(
-        title=title,
-        byline=byline,
-        notices=notices,
-        sections=sections,
-        plotly=get_plotlyjs(),
-        data=base64.b64encode(csv).decode(),
-    )
+    pages.globals |= {"plotly": get_plotlyjs(), "data": base64.b64encode(csv).decode()}
+    page = pages.get_template("report.html")
+    return page.render(title=title, byline=byline, notices=notices, sections=sections)

@@ -19,15 +19,13 @@ def homophily(relation: str, ties: pd.DataFrame, sides: np.ndarray) -> list[dict
     for kind, usable in ((DIRECT, sides[targets] != 0), (SHARED, np.bincount(targets)[targets] > 1)):
         if (count := int(usable.sum())) >= LEAST_TIES:
             sample = rng.choice(np.flatnonzero(usable), min(count, MOST_TIES), replace=False)
-            others = (
-                targets[sample] if kind == DIRECT else sources[_ties_to_same_account(targets, sample, rng)]
-            )
+            others = targets[sample] if kind == DIRECT else sources[_sibling_ties(targets, sample, rng)]
             scores = _permutation_test(np.array([sources[sample], others]), sides, rng)
             rows.append({"relation": relation, "kind": kind, "ties": count, **scores})
     return rows
 
 
-def _ties_to_same_account(targets: np.ndarray, sample: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _sibling_ties(targets: np.ndarray, sample: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """For each sampled tie, another to the same account. `targets` is in order.
 
     Taking one, not all, keeps the pairs around a very popular account from dominating.

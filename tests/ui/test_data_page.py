@@ -73,7 +73,7 @@ def test_a_target_is_made_from_keywords_and_a_workspace_is_backed_up_restored_an
     expect(page.get_by_role("button", name="Create and open")).to_be_enabled()
     click(app, "Create and open")
     expect(page.get_by_role("combobox", name="Workspace")).to_have_value("copy")
-    assert Workspace(workspaces_home() / "copy").target_table()["posts"].tolist() == [2]
+    assert Workspace(workspaces_home() / "copy").services.targets.target_table()["posts"].tolist() == [2]
 
     click(app, "Delete")
     page.get_by_role("textbox", name="to confirm").fill("copy")

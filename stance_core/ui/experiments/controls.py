@@ -11,7 +11,7 @@ from stance_core.evaluation.tables import Table
 from stance_core.ui.downloads import download
 from stance_core.ui.tables import LABEL, show_markdown_table, show_posts
 from stance_core.ui.text import plain
-from stance_core.ui.widgets import pick
+from stance_core.ui.widgets import kept, pick
 from stance_core.wording import counted
 from stance_core.workspace import Workspace
 
@@ -23,8 +23,7 @@ _LISTED = 500
 
 def choose(label: str, options: Sequence[T], default: T | None = None, scope: str = "", **more: Any) -> T:
     """`pick`, with the choice kept from view to view for as long as the options stay the same."""
-    key = f"experiment {label} {scope} {options}"
-    return pick(label, options, default, key=key, persist_state="page", **more)
+    return pick(label, options, default, **kept(f"experiment {label} {scope} {options}"), **more)
 
 
 def select(label: str, options: Sequence[str]) -> str:

@@ -25,8 +25,8 @@ def new_experiment(workspace: Workspace) -> None:
         next_step(message, "label" if workspace.targets() else "data")
         return
     # A new key closes the panel once an experiment has been started.
-    key = f"new experiment {st.session_state.get('experiments started', 0)}"
-    first = cached(workspace.experiments).empty and "experiments started" not in st.session_state
+    begun = st.session_state.get("experiments started", 0)
+    key, first = f"new experiment {begun}", cached(workspace.experiments).empty and not begun
     panel = st.expander("New experiment", first, key=key, icon=":material/add:", on_change="rerun")
     if not panel.open:
         return
@@ -38,7 +38,7 @@ def new_experiment(workspace: Workspace) -> None:
             started = st.button("Run", type="primary")
             st.markdown(f"{forecast} Shots: {', '.join(map(str, forecast.grid.shots))}.", width="stretch")
         if started:
-            st.session_state["experiments started"] = st.session_state.get("experiments started", 0) + 1
+            st.session_state["experiments started"] = begun + 1
             title = f"Experiment with {', '.join(forecast.grid.recipes)}"
             start_job(workspace, title, "experiment", **asdict(forecast.grid))
 
