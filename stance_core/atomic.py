@@ -1,4 +1,4 @@
-"""Writing a file so that nobody ever finds half of it."""
+"""Atomic file writes."""
 
 import os
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""How long work tells whoever is listening (a terminal, a job, nobody) how far it has come."""
+"""Progress reports from long work, for a terminal or a job."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -29,7 +29,7 @@ def listen(listener: Listener | None) -> Iterator[None]:
 
 
 class Pace:
-    """Words a report, with the time left at the rate seen since its stage began."""
+    """Formats a report, with the time left at the rate seen since its stage began."""
 
     def __init__(self) -> None:
         self._starts: dict[tuple[str, int], tuple[float, int]] = {}

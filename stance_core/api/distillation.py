@@ -60,14 +60,14 @@ class DistillationService:
         options = self._train_options(target, recipe, sources, seed, settings)
         chosen, features = get_recipe(options["recipe"], options["settings"]), self.models.features()
         # Whom a model from each first teacher has learned from, and their state before it starts.
-        lenders = {
+        learned_from = {
             "self": [] if options["recipe"] == "frozen-bert" else options["sources"],
             "stance": options["sources"],
             "sentiment": [self.targets.target(sentiment).name] if sentiment else [],
         }
         fingerprints = {
             name: self.models.training_fingerprint(target, names, options["channels"])
-            for name, names in lenders.items()
+            for name, names in learned_from.items()
         }
         task = self.models.task(target, options["sources"], options["seed"], _POOL)
         if task.unlabelled.empty:
@@ -84,7 +84,7 @@ class DistillationService:
             distilled = Distillation(
                 teacher=teacher, kept=kept.kept, automatic_labels=summary["automatic_labels"]
             )
-            options["sources"] = lenders[teacher]
+            options["sources"] = learned_from[teacher]
             card = self.models.make_current(
                 target, task, kept.trained, options, fingerprints[teacher], distilled
             )

@@ -86,11 +86,11 @@ class ExperimentService:
         if not labelled:
             raise NotReadyError("An experiment needs labelled posts. Label some, or import a labelled file.")
         tested = labelled if destinations is None else destinations
-        lending = labelled * (len(labelled) > 1) if sources is None else sources
+        sources_given = (labelled if len(labelled) > 1 else []) if sources is None else sources
         with self.store.read() as db:
             named = [
                 several([targets.get(db, name).name for name in several(given)])
-                for given in (tested, lending)
+                for given in (tested, sources_given)
             ]
         grid = Grid(
             named[0],
@@ -102,7 +102,7 @@ class ExperimentService:
             source_posts,
         )
         plan = self._plan(grid, fit_shots=shots is None)
-        paces = self.store.fetch(experiments.paces)
+        paces = self.store.fetch(experiments.time_ratios)
         timed_here = set(grid.recipes) <= set(paces)
         return Forecast(
             plan.grid, len(plan.steps), plan.seconds(paces), timed_here, plan.encoding_seconds(), plan.notes()
@@ -112,7 +112,7 @@ class ExperimentService:
         """Newest first: `id`, `title`, `started_at`, and how many `runs` are done of those `planned`."""
         return self.store.fetch(experiments.listing)
 
-    def experiment_grid(self, experiment: int) -> dict[str, Any]:
+    def experiment_grid(self, experiment: int) -> Mapping[str, Any]:
         """The arguments of `experiment` that continue or repeat it."""
         return self.store.fetch(experiments.grid, experiment)
 

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import pandas as pd
 
@@ -188,15 +188,7 @@ class ModelService:
                     predictions.add(db, about.id, model_id, rows)
         finally:
             models.sweep(self.store)
-        sources = options["sources"]
-        return {
-            **card,
-            "id": model_id,
-            "target": about.name,
-            "sources": sources,
-            "stale": False,
-            "new_labels": 0,
-        }
+        return cast(ModelCard, self.model_card(target))
 
     def model(self, target: str) -> tuple[str, "Model"]:
         """The target's model and its id."""

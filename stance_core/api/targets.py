@@ -37,23 +37,23 @@ class TargetService:
 
         Without keywords it takes the posts that were imported under no target.
         """
-        fields = _tidy(fields)
+        fields = _normalized(fields)
         fields.setdefault("takes_unassigned", not fields.get("keywords"))
         if fields.get("languages"):
             self.detect_languages()
         with self.store.write() as db:
-            return _change(db, targets.create(db, name), fields)
+            return _update(db, targets.create(db, name), fields)
 
     def edit_target(self, name: str, /, **changes: Any) -> Target:
         """Change any of the fields of `Target`; `name=` renames it.
 
         `keywords` lists groups, each a list or a comma-separated string. A post must match every group.
         """
-        changes = _tidy(changes)
+        changes = _normalized(changes)
         if changes.get("languages"):
             self.detect_languages()
         with self.store.write() as db:
-            return _change(db, targets.get(db, name), changes)
+            return _update(db, targets.get(db, name), changes)
 
     def choose_languages(self, target: str, codes: str | Sequence[str]) -> Target:
         """Narrow a target to posts in these languages. The first time, every post's language is detected."""
@@ -73,7 +73,7 @@ class TargetService:
 
     def keyword_matches(self, keywords: Sequence[str | Sequence[str]]) -> tuple[int, list[str]]:
         """How many posts match every group of keywords, and a few of them."""
-        return self.store.fetch(targets.matches, _tidy({"keywords": keywords})["keywords"])
+        return self.store.fetch(targets.matches, _normalized({"keywords": keywords})["keywords"])
 
     def detect_languages(self) -> None:
         """Find the language of each post whose file did not give it. Language filters need this."""
@@ -91,7 +91,7 @@ class TargetService:
                     targets.refresh_posts(db)
 
 
-def _change(db: Connection, target: Target, changes: Mapping[str, Any]) -> Target:
+def _update(db: Connection, target: Target, changes: Mapping[str, Any]) -> Target:
     changed = replace(target, **changes)
     targets.update(db, changed)
     if any(getattr(changed, name) != getattr(target, name) for name in _CHOICE_OF_POSTS):
@@ -99,7 +99,7 @@ def _change(db: Connection, target: Target, changes: Mapping[str, Any]) -> Targe
     return targets.get(db, changed.name)
 
 
-def _tidy(changes: Mapping[str, Any]) -> dict[str, Any]:
+def _normalized(changes: Mapping[str, Any]) -> dict[str, Any]:
     check_options(changes, _EDITABLE)
     changes = {name: value for name, value in changes.items() if value is not None}
     if "keywords" in changes:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -49,11 +49,6 @@ def open_workspace(path: Path | None) -> "Workspace":
     from stance_core.workspace import Workspace
 
     return Workspace(path)
-
-
-def given_options(context: typer.Context, *others: str) -> dict[str, Any]:
-    """The options that the user gave or that have a default, apart from `others`."""
-    return {name: value for name, value in context.params.items() if name not in others and value is not None}
 
 
 def print_table(table: "pd.DataFrame") -> None:

@@ -1,137 +1,102 @@
-"""`stance import` and `stance imports`."""
+"""`stance import`, `imports` and `watch`."""
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+from typer import Option
 
 from stance_core.cli.common import (
     JsonOption,
     WorkspaceOption,
     app,
-    given_options,
     key_values,
     open_workspace,
     point_to_scoring,
     print_table,
 )
-
-if TYPE_CHECKING:
-    from stance_core.ingest.report import ImportReport
+from stance_core.cli.options import with_options
 
 import_app = typer.Typer(help="Add files to the workspace: all of them, or none.", no_args_is_help=True)
 app.add_typer(import_app, name="import")
 
 _MOST_HINTS = 5
 
-Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="The format is recognised.")]
-RowTarget = Annotated[str | None, typer.Option("--target", help="The target of every row.")]
-Columns = Annotated[
-    list[str] | None,
-    typer.Option("--column", metavar="ROLE=NAME", help="Say which column plays a role; ROLE= for none."),
-]
-Stances = Annotated[
-    list[str] | None,
-    typer.Option("--stance", metavar="CODE=STANCE", help="Say what a code means: 0=against."),
-]
-DayFirst = Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read 03/04/2020.")]
-TimeZone = Annotated[str | None, typer.Option(help="The zone of times that name none. Default: UTC.")]
-Encoding = Annotated[str | None, typer.Option(help="Default: recognised.")]
-NoHeader = Annotated[bool, typer.Option("--no-header", help="The columns have no names: call them 1, 2, ...")]
+# By kind: what the command does, and the options that do not apply to it.
+_KINDS = {
+    "posts": (
+        "Import posts with their labels. Their retweets, quotes, replies and mentions become edges.",
+        "relation",
+    ),
+    "edges": (
+        "Import edges between accounts. The source follows (or likes, retweets, ...) the target.",
+        "target stances day_first time_zone",
+    ),
+    "events": ("Import policy events: date, title, kind.", "target relation stances time_zone"),
+    "labels": (
+        "Import labels for posts already in the workspace. Columns: id, target, stance, coder.",
+        "relation time_zone",
+    ),
+    "authors": (
+        "Import what is known about authors, such as their party. The timeline can be split by it.",
+        "target relation stances day_first time_zone",
+    ),
+}
 
 
-@import_app.command("posts")
-def import_posts(
-    context: typer.Context,
-    files: Files,
-    target: RowTarget = None,
-    column: Columns = None,
-    stance: Stances = None,
-    day_first: DayFirst = None,
-    time_zone: TimeZone = None,
-    encoding: Encoding = None,
-    no_header: NoHeader = False,
-    as_json: JsonOption = False,
-    workspace: WorkspaceOption = None,
-) -> None:
-    """Import posts with their labels. Their retweets, quotes, replies and mentions become edges."""
-    opened = open_workspace(workspace)
-    _import(context, opened.import_posts)
-    if not (targets := opened.targets()):
-        print("Next: name what the posts take a stance on, with `stance target add`.", file=sys.stderr)
-    point_to_scoring(opened, *(about.name for about in targets[:_MOST_HINTS]))
-
-
-@import_app.command("edges")
-def import_edges(
-    context: typer.Context,
-    files: Files,
+def read_options(
+    target: Annotated[str | None, Option(help="The target of every row.")] = None,
     relation: Annotated[
-        str | None, typer.Option(help="follows, likes, retweets, quotes, mentions or replies.")
+        str | None, Option(help="follows, likes, retweets, quotes, mentions or replies.")
     ] = None,
-    column: Columns = None,
-    encoding: Encoding = None,
-    no_header: NoHeader = False,
-    as_json: JsonOption = False,
-    workspace: WorkspaceOption = None,
+    columns: Annotated[
+        list[str] | None,
+        Option("--column", metavar="ROLE=NAME", help="Say which column plays a role; ROLE= for none."),
+    ] = None,
+    stances: Annotated[
+        list[str] | None, Option("--stance", metavar="CODE=STANCE", help="Say what a code means: 0=against.")
+    ] = None,
+    day_first: Annotated[
+        bool | None, Option("--day-first/--month-first", help="How to read 03/04/2020.")
+    ] = None,
+    time_zone: Annotated[str | None, Option(help="The zone of times that name none. Default: UTC.")] = None,
+    encoding: Annotated[str | None, Option(help="Default: recognised.")] = None,
+    no_header: Annotated[
+        bool, Option("--no-header", help="The columns have no names: call them 1, 2, ...")
+    ] = False,
 ) -> None:
-    """Import edges between accounts. The source follows (or likes, retweets, ...) the target."""
-    _import(context, open_workspace(workspace).import_edges)
+    """How to read a file."""
 
 
-@import_app.command("events")
-def import_events(
+def import_files(
     context: typer.Context,
-    files: Files,
-    column: Columns = None,
-    day_first: DayFirst = None,
-    encoding: Encoding = None,
-    no_header: NoHeader = False,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The format is recognised.")],
     as_json: JsonOption = False,
     workspace: WorkspaceOption = None,
+    **options: Any,
 ) -> None:
-    """Import policy events: date, title, kind."""
-    _import(context, open_workspace(workspace).import_events)
+    opened = open_workspace(workspace)
+    reports = getattr(opened, f"import_{context.info_name}")(*files, **as_hints(options))
+    print(json.dumps(list(map(asdict, reports))) if as_json else "\n".join(map(str, reports)))
+    if context.info_name == "posts":
+        if not (targets := opened.targets()):
+            print("Next: name what the posts take a stance on, with `stance target add`.", file=sys.stderr)
+        point_to_scoring(opened, *(about.name for about in targets[:_MOST_HINTS]))
 
 
-@import_app.command("labels")
-def import_labels(
-    context: typer.Context,
-    files: Files,
-    target: RowTarget = None,
-    column: Columns = None,
-    stance: Stances = None,
-    day_first: DayFirst = None,
-    encoding: Encoding = None,
-    no_header: NoHeader = False,
-    as_json: JsonOption = False,
-    workspace: WorkspaceOption = None,
-) -> None:
-    """Import labels for posts already in the workspace. Columns: id, target, stance, coder."""
-    _import(context, open_workspace(workspace).import_labels)
-
-
-@import_app.command("authors")
-def import_authors(
-    context: typer.Context,
-    files: Files,
-    column: Columns = None,
-    encoding: Encoding = None,
-    as_json: JsonOption = False,
-    workspace: WorkspaceOption = None,
-) -> None:
-    """Import what is known about authors, such as their party. The timeline can be split by it."""
-    _import(context, open_workspace(workspace).import_authors)
+for _kind, (_help, _unused) in _KINDS.items():
+    import_app.command(_kind, help=_help)(with_options(read_options, _unused)(import_files))
 
 
 @app.command("imports")
 def list_imports(
     skipped: Annotated[
-        int | None, typer.Option(metavar="ID", help="Print that import's skipped rows as CSV.")
+        int | None, Option(metavar="ID", help="Print that import's skipped rows as CSV.")
     ] = None,
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -148,17 +113,28 @@ def list_imports(
         print_table(coverage)
 
 
-def hints(context: typer.Context, *others: str) -> dict[str, Any]:
-    """A command's options on how to read its files, as the Python API takes them."""
-    options = given_options(context, "workspace", *others)
-    for name in {"column", "stance"} & options.keys():
-        pairs = key_values(options.pop(name), "an equals sign, as in --column text=msg or --stance 0=against")
-        options[f"{name}s"] = {key.strip().lower(): value for key, value in pairs.items()}
-    return options
+@app.command()
+@with_options(read_options, without="relation")
+def watch(
+    folder: Annotated[Path, typer.Argument(help="Where files of posts arrive.")],
+    once: Annotated[bool, Option("--once", help="Stop after the files that are there now.")] = False,
+    every: Annotated[float, Option(min=0.05, help="Seconds for which a file must be unchanged.")] = 2.0,
+    workspace: WorkspaceOption = None,
+    **options: Any,
+) -> None:
+    """Import files as they arrive in a folder, and score only their new posts."""
+    lines = open_workspace(workspace).watch(folder, every, once, **as_hints(options))
+    if not once:
+        print(f"Watching {folder}. Stop with Ctrl+C.", file=sys.stderr)
+    with suppress(KeyboardInterrupt):
+        for line in lines:
+            print(line, flush=True)
 
 
-def _import(context: typer.Context, verb: Callable[..., "list[ImportReport]"]) -> None:
-    reports = verb(*context.params["files"], **hints(context, "files", "as_json"))
-    print(
-        json.dumps(list(map(asdict, reports))) if context.params["as_json"] else "\n".join(map(str, reports))
-    )
+def as_hints(options: Mapping[str, Any]) -> Any:
+    """The values of `read_options` as the Python API takes them."""
+    hints = dict(options)
+    for name in {"columns", "stances"} & options.keys():
+        pairs = key_values(options[name], "an equals sign, as in --column text=msg or --stance 0=against")
+        hints[name] = {key.strip().lower(): value for key, value in pairs.items()}
+    return hints

@@ -1,28 +1,34 @@
 """`stance target`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer import Option
 
-from stance_core.cli.common import WorkspaceOption, app, given_options, open_workspace, print_table
+from stance_core.cli.common import WorkspaceOption, app, open_workspace, print_table
+from stance_core.cli.options import with_options
 
 target_app = typer.Typer(help="List, create, change and remove targets.", no_args_is_help=True)
 app.add_typer(target_app, name="target")
 
-Description = Annotated[str | None, typer.Option(help='The words that complete "The author supports ...".')]
-Keywords = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="A,B*", help="A post must hold one of these. Repeat for groups that must all match."
-    ),
-]
-Languages = Annotated[str | None, typer.Option(metavar="en,es", help="Only posts in these languages.")]
-TwoClasses = Annotated[
-    bool | None, typer.Option("--two-classes/--three-classes", help="Without or with none.")
-]
-Unassigned = Annotated[
-    bool | None, typer.Option("--unassigned/--no-unassigned", help="Take the posts imported under no target.")
-]
+
+def target_fields(
+    description: Annotated[
+        str | None, Option(help='The words that complete "The author supports ...".')
+    ] = None,
+    keywords: Annotated[
+        list[str] | None,
+        Option(metavar="A,B*", help="A post must hold one of these. Repeat for groups that must all match."),
+    ] = None,
+    languages: Annotated[str | None, Option(metavar="en,es", help="Only posts in these languages.")] = None,
+    two_classes: Annotated[
+        bool | None, Option("--two-classes/--three-classes", help="Without or with none.")
+    ] = None,
+    takes_unassigned: Annotated[
+        bool | None, Option("--unassigned/--no-unassigned", help="Take the posts imported under no target.")
+    ] = None,
+) -> None:
+    """What a target is about, and which posts it takes."""
 
 
 @target_app.command("list")
@@ -32,37 +38,25 @@ def list_targets(workspace: WorkspaceOption = None) -> None:
 
 
 @target_app.command("add")
-def add_target(
-    context: typer.Context,
-    name: str,
-    description: Description = None,
-    keywords: Keywords = None,
-    languages: Languages = None,
-    two_classes: TwoClasses = None,
-    takes_unassigned: Unassigned = None,
-    workspace: WorkspaceOption = None,
-) -> None:
+@with_options(target_fields)
+def add_target(name: str, workspace: WorkspaceOption = None, **fields: Any) -> None:
     """Create a target. Without keywords it takes the posts imported under no target."""
     opened = open_workspace(workspace)
-    opened.add_target(name, **given_options(context, "name", "workspace"))
+    opened.add_target(name, **fields)
     print_table(opened.services.targets.target_table())
 
 
 @target_app.command("edit")
+@with_options(target_fields)
 def edit_target(
-    context: typer.Context,
     name: str,
-    new_name: Annotated[str | None, typer.Option("--name", help="Rename it.")] = None,
-    description: Description = None,
-    keywords: Keywords = None,
-    languages: Languages = None,
-    two_classes: TwoClasses = None,
-    takes_unassigned: Unassigned = None,
+    new_name: Annotated[str | None, Option("--name", help="Rename it.")] = None,
     workspace: WorkspaceOption = None,
+    **fields: Any,
 ) -> None:
     """Change a target. An empty value clears a field."""
     opened = open_workspace(workspace)
-    opened.edit_target(name, name=new_name, **given_options(context, "name", "new_name", "workspace"))
+    opened.edit_target(name, name=new_name, **fields)
     print_table(opened.services.targets.target_table())
 
 

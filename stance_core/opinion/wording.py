@@ -1,12 +1,12 @@
 """Results as a reader sees them, on the page and in the report."""
 
 from pathlib import PurePath
-from typing import Any
 
 import pandas as pd
 
 from stance_core.opinion.basis import Basis
 from stance_core.opinion.options import Options
+from stance_core.results import ModelCard
 from stance_core.wording import counted, scores
 
 ASSOCIATION = (
@@ -46,7 +46,7 @@ def readable_effects(effects: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({name: cells for name, cells in table.items() if cells is not None}).fillna("")
 
 
-def methods(target: str, basis: Basis, card: dict[str, Any] | None, options: Options, time_zone: str) -> str:
+def methods(target: str, basis: Basis, card: ModelCard | None, options: Options, time_zone: str) -> str:
     """A paragraph for a paper, of what was done for this target and nothing else."""
     period = options.period
     waiting = (
@@ -82,7 +82,7 @@ def event_methods(options: Options) -> str:
     )
 
 
-def _model(card: dict[str, Any]) -> str:
+def _model(card: ModelCard) -> str:
     *classes, last = card["classes"]
     channels = ", ".join(name for name, weight in card["channels"].items() if weight)
     # A local encoder's folders are nobody's business.

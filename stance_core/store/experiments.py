@@ -65,7 +65,7 @@ def listing(db: Connection) -> pd.DataFrame:
     )
 
 
-def grid(db: Connection, experiment_id: int) -> dict[str, Any]:
+def grid(db: Connection, experiment_id: int) -> Mapping[str, Any]:
     _require(db, [experiment_id])
     return json.loads(scalar(db, "SELECT grid FROM experiments WHERE id = ?", experiment_id))
 
@@ -80,7 +80,7 @@ def read(db: Connection, ids: Sequence[int]) -> tuple[pd.DataFrame, pd.DataFrame
     return frame(db, runs, list(ids)), frame(db, tests, list(ids))
 
 
-def paces(db: Connection) -> dict[str, float]:
+def time_ratios(db: Connection) -> dict[str, float]:
     """By recipe, the time its runs have taken here over the time expected of them."""
     return dict(db.execute("SELECT recipe, median(seconds / expected_seconds) FROM runs GROUP BY 1"))
 
