@@ -7,6 +7,7 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+from duckdb.func import PythonUDFType
 
 from stance_core.identity import text_keys
 from stance_core.store.connection import Connection, column, set_setting
@@ -20,7 +21,7 @@ def upgrade(db: Connection, folder: Path) -> None:
     """Running it again after a crash is safe: the models' old files are left as they are."""
     (edges,) = db.execute("SELECT count(*), sum(import_id) FROM edges")
     set_setting(db, "edges_fingerprint", json.dumps(edges))
-    db.raw.create_function("key_of_text", _text_keys, ["VARCHAR"], "UBIGINT", type="arrow")
+    db.raw.create_function("key_of_text", _text_keys, ["VARCHAR"], "UBIGINT", type=PythonUDFType.ARROW)
     db.execute(f"CREATE TEMP MACRO handle_in(extra) AS {_handle_sql(db)}")
     db.execute(Path(__file__).with_suffix(".sql").read_text("utf-8"))
     for model_id, card in db.execute("SELECT id, card FROM models"):
