@@ -38,9 +38,8 @@ def check_choice(what: str, chosen: object, choices: Collection[str]) -> None:
 def check_options(given: Iterable[str], known: Collection[str]) -> None:
     """Refuse an unknown keyword argument, naming the one that was probably meant."""
     if unknown := sorted(set(given) - set(known)):
-        meant = "".join(
-            f' Did you mean "{name}"?' for name in difflib.get_close_matches(unknown[0], known, 1)
-        )
+        close = difflib.get_close_matches(unknown[0], known, 1)
+        meant = f' Did you mean "{close[0]}"?' if close else ""
         raise InputError(f'No option "{unknown[0]}".{meant} The options are: {", ".join(known)}.')
 
 

@@ -13,7 +13,7 @@ from stance_core.api.targets import TargetService
 from stance_core.errors import InputError, NotReadyError, check_choice
 from stance_core.models.recipes import Recipe, get_recipe
 from stance_core.results import Distillation, TrainOptions
-from stance_core.store import models, sentiment, summaries
+from stance_core.store import models, posts, summaries, targets
 from stance_core.store.database import Store
 
 if TYPE_CHECKING:
@@ -57,8 +57,12 @@ class DistillationService:
         from stance_core.evaluation.distillation import distill
         from stance_core.evaluation.distillation_report import report
 
-        options = self._train_options(target, recipe, sources, seed, settings)
-        chosen, features = get_recipe(options["recipe"], options["settings"]), self.models.features()
+        options, features = self._current_options(target, recipe), self.models.features()
+        chosen = get_recipe(options["recipe"], {**options["settings"], **(settings or {})})
+        if sources is None:  # A sentiment set is listed among a model's sources, but has no stances.
+            sources = [name for name in options["sources"] if self.targets.counts(name)["labelled"]]
+        options["sources"] = [self.targets.target(name).name for name in several(sources)]
+        options |= {"settings": asdict(chosen), "seed": options["seed"] if seed is None else seed}
         # Whom a model from each first teacher has learned from, and their state before it starts.
         learned_from = {
             "self": [] if options["recipe"] == "frozen-bert" else options["sources"],
@@ -89,9 +93,8 @@ class DistillationService:
                 target, task, kept.trained, options, fingerprints[teacher], distilled
             )
         summary |= {"recipe": options["recipe"], "model": card["id"]}
-        about = self.targets.target(target)
         with self.store.write() as db:
-            summaries.put(db, about.id, "distillation", summary)
+            summaries.put(db, targets.get(db, target).id, "distillation", summary)
         return summary | {"current": True}
 
     def distill_and_predict(self, target: str, **options: Any) -> "DistillationReport":
@@ -107,28 +110,15 @@ class DistillationService:
             summary, model = summaries.get(db, about.id, "distillation"), models.current(db, about.id)
         return summary and summary | {"current": bool(model and model[0] == summary["model"])}
 
-    def _train_options(
-        self,
-        target: str,
-        recipe: str | None,
-        sources: Sequence[str] | str | None,
-        seed: int | None,
-        settings: Mapping[str, object] | None,
-    ) -> TrainOptions:
+    def _current_options(self, target: str, recipe: str | None) -> TrainOptions:
+        """Those of the target's model if it has this recipe, else the defaults."""
         card = self.models.model_card(target)
         recipe = recipe or (card["recipe"] if card and card["recipe"] in DISTILLABLE else "auto")
         if recipe not in DISTILLABLE:
             raise InputError(f'Cannot distill the recipe "{recipe}". Choose from: {", ".join(DISTILLABLE)}.')
-        blank = TrainOptions(recipe=recipe, sources=[], channels=[], seed=0, settings={})
-        before = card["options"] if card and card["recipe"] == recipe else blank
-        if sources is None:
-            # A sentiment set is listed among a model's sources, but has no stances to lend.
-            sources = [name for name in before["sources"] if self.targets.counts(name)["labelled"]]
-        return before | {
-            "settings": asdict(get_recipe(recipe, {**before["settings"], **(settings or {})})),
-            "sources": [self.targets.target(name).name for name in several(sources)],
-            "seed": before["seed"] if seed is None else seed,
-        }
+        if card and card["recipe"] == recipe:
+            return card["options"]
+        return TrainOptions(recipe=recipe, sources=[], channels=[], seed=0, settings={})
 
     def _strategies(
         self, recipe: Recipe, task: "Task", options: TrainOptions, sentiment: str | None, teacher: str | None
@@ -167,10 +157,10 @@ class DistillationService:
 
     def _sentiment_labels(self, name: str) -> pd.DataFrame:
         about = self.targets.target(name)
-        posts = self.store.fetch(sentiment.labelled, about.id, _MOST_BORROWED)
-        if posts["stance"].nunique() < 2:
+        labelled = self.store.fetch(posts.sentiment_labelled, about.id, _MOST_BORROWED)
+        if labelled["stance"].nunique() < 2:
             raise NotReadyError(
                 f'"{about.name}" is not a sentiment set. Its posts need a column "sentiment" that holds '
                 "positive and negative, or 4 and 0 as in Sentiment140."
             )
-        return posts
+        return labelled

@@ -125,10 +125,8 @@ class ExperimentService:
 
     def with_texts(self, listed: pd.DataFrame) -> pd.DataFrame:
         """A table from `Results.in_cell` or `Results.only_right`, with each post's `text`."""
-        with self.store.read() as db:
-            return listed.assign(
-                text=listed["post_id"].map(experiments.texts(db, listed["post_id"].tolist()))
-            )
+        texts = self.store.fetch(experiments.texts, listed["post_id"].tolist())
+        return listed.assign(text=listed["post_id"].map(texts))
 
     def delete_experiment(self, experiment: int) -> None:
         with self.store.write() as db:
@@ -143,7 +141,7 @@ class ExperimentService:
 
         pool = max(recipe.unlabelled for recipe in grid.configured().values())
         with self.store.read() as db:
-            edges = models.training_fingerprint(db, [])
+            edges = models.training_fingerprint(db, [], ())
             found = [
                 (t, posts.labelled(db, t), posts.unlabelled(db, t, pool), experiments.networks(db, t))
                 for t in targets.all_targets(db)

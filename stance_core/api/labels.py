@@ -1,6 +1,5 @@
 """Labelling posts, and reviewing the labels."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -35,12 +34,16 @@ class LabelService:
         audit sample, which is the quickest way to an interval on the timeline.
         """
         with self.queue.opened(target) as (db, about):
-            if second_opinion:
-                return _first_question(db, about, coder, review=queue.next_of_others)
             tally = labels.tally(db, about.id, coder)
-            if only_random or audit_is_due(tally["audit"], tally["queue"]):
-                return _first_question(db, about, coder, audit=queue.next_random)
-            return _first_question(db, about, coder, queue=queue.next_by_priority, audit=queue.next_random)
+            pickers = {"queue": queue.next_by_priority, "audit": queue.next_random}
+            if second_opinion:
+                pickers = {"review": queue.next_of_others}
+            elif only_random or audit_is_due(tally["audit"], tally["queue"]):
+                del pickers["queue"]
+            for origin, pick in pickers.items():
+                if post_id := pick(db, about.id, coder):
+                    return queue.question(db, about.id, post_id, origin)
+        return None
 
     def answer(self, target: str, question: Question, stance: str, coder: str = DEFAULT_CODER) -> None:
         """Store the label of a post that `next_question` or `undo` gave."""
@@ -123,16 +126,6 @@ class LabelService:
         """From the last `refit_queue`; `None` if there were too few audit or file labels to score on."""
         with self.store.read() as db:
             return summaries.get(db, targets.get(db, target).id, "curve")
-
-
-def _first_question(
-    db: Connection, target: Target, coder: str, **pickers: Callable[..., str | None]
-) -> Question | None:
-    """The question from the first of the `pickers`, by origin, that has one left."""
-    for origin, pick in pickers.items():
-        if post_id := pick(db, target.id, coder):
-            return queue.question(db, target.id, post_id, origin)
-    return None
 
 
 def _checked_target(db: Connection, target: str, post_id: str, stance: str, coder: str) -> Target:

@@ -139,14 +139,8 @@ class ModelService:
         return Task(about.topic, about.classes, own, borrowed, pool, seed)
 
     def training_fingerprint(self, target: str, sources: Sequence[str], channels: Sequence[str]) -> str:
-        """A token that changes with the labels, edges and wording that a model would learn from.
-
-        With no label, or no network channel, the mentions in a new file teach it nothing.
-        """
         involved = [self.targets.target(name) for name in (target, *sources)]
-        with self.store.read() as db:
-            networked = list(channels) != ["text"] and any(labels.exist(db, about.id) for about in involved)
-            return models.training_fingerprint(db, involved, with_edges=networked)
+        return self.store.fetch(models.training_fingerprint, involved, channels)
 
     def make_current(
         self,

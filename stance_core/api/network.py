@@ -43,7 +43,7 @@ class NetworkService:
 
     def network_is_ready(self) -> bool:
         """Whether the other verbs answer within seconds. If not, `prepare_network` makes them."""
-        return self.store.look_up(network.size) <= QUICK_EDGES or self._tables().is_complete()
+        return sum(self.relations().values()) <= QUICK_EDGES or self._tables().is_complete()
 
     def communities(self) -> pd.DataFrame:
         """The `community` of each `author` who has a tie, over all relations.

@@ -9,7 +9,7 @@ import pandas as pd
 
 from stance_core import progress
 from stance_core.errors import InputError, check_options
-from stance_core.store import contents, imports, languages, models, targets
+from stance_core.store import contents, imports, models, posts, targets
 from stance_core.store.connection import Connection
 from stance_core.store.database import Store
 from stance_core.vocabulary import Target
@@ -79,14 +79,13 @@ class TargetService:
         """Find the language of each post whose file did not give it. Language filters need this."""
         from stance_core.features.language import detect
 
-        total = self.store.fetch(languages.count_unknown)
+        total = self.store.fetch(posts.count_without_language)
         for done in range(0, total, 20_000):
             progress.report("Detecting languages", done, total)
-            with self.store.read() as db:
-                posts = languages.unknown(db, 20_000)
-            posts["lang"] = pd.array(detect(posts["text"]), "str")
+            batch = self.store.fetch(posts.without_language, 20_000)
+            batch["lang"] = pd.array(detect(batch["text"]), "str")
             with self.store.write() as db:
-                languages.record(db, posts)
+                posts.set_languages(db, batch)
                 if done + 20_000 >= total:
                     targets.refresh_posts(db)
 

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
@@ -87,9 +88,7 @@ def _files(folder: Path) -> dict[str, list[int]]:
     for file in sorted(folder.iterdir()):
         if file.name.startswith((".", "~$")) or file.name.lower().endswith(_UNFINISHED):
             continue
-        try:
+        with suppress(FileNotFoundError):  # It may have moved since the listing.
             if file.is_file() and (state := file.stat()).st_size:
                 found[file.name] = [state.st_size, state.st_mtime_ns]
-        except FileNotFoundError:
-            continue  # Moved away since the listing.
     return found

@@ -18,13 +18,14 @@ from stance_core.cli import (  # noqa: F401
 )
 from stance_core.cli.common import app, terminal_progress
 from stance_core.errors import explain
+from stance_core.progress import listen
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console or a pipe may not have every letter.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with terminal_progress():
+        with listen(terminal_progress()):
             app()
     except Exception as error:
         if os.environ.get("STANCE_DEBUG"):

@@ -3,8 +3,6 @@
 import shlex
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -75,8 +73,7 @@ def key_values(pairs: list[str] | None, expected: str = "KEY=VALUE") -> dict[str
     return dict(pair.split("=", 1) for pair in pairs or ())
 
 
-@contextmanager
-def terminal_progress() -> Iterator[None]:
+def terminal_progress() -> progress.Listener:
     """Print a line to standard error every few seconds, so that quick commands stay silent."""
     pace, printed = progress.Pace(), time.monotonic()
 
@@ -87,5 +84,4 @@ def terminal_progress() -> Iterator[None]:
             print(line, file=sys.stderr)
             printed = time.monotonic()
 
-    with progress.listen(show):
-        yield
+    return show

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -20,11 +20,15 @@ from stance_core.errors import InputError, NotReadyError, check_ending
 from stance_core.evaluation.grid import SEEDS, SOURCE_POSTS, whole_numbers
 from stance_core.models.recipes import RECIPES
 
-if TYPE_CHECKING:
-    from stance_core.evaluation.tables import Table
+
+def _table_file(out: Path | None) -> Path | None:
+    if out:
+        check_ending(out, (".csv", ".tex"))
+    return out
+
 
 OutOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Also write the table, as .csv or .tex.")
+    Path | None, typer.Option(metavar="FILE", callback=_table_file, help="Also write it: .csv or .tex.")
 ]
 
 
@@ -54,7 +58,6 @@ def experiment(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Compare recipes across targets, shots and seeds. The same command continues an interrupted one."""
-    _check_name(out)
     if source and no_source:
         raise InputError("Give --source or --no-source, not both.")
     opened = open_workspace(workspace)
@@ -94,7 +97,6 @@ def results(
     from stance_core.evaluation.bootstrap import channel_gains, describe_gains
     from stance_core.evaluation.tables import Table
 
-    _check_name(out)
     opened = open_workspace(workspace)
     stored = opened.results(*ids)
     found = stored.where(shots=shots)
@@ -105,7 +107,11 @@ def results(
         found, most = runs.ablations(fusion), runs.shots[-1]
         if gains := channel_gains(runs.where(shots=most), fusion):
             print(f"Added to the text, at {most} shots. {describe_gains(gains)}")
-    _show(Table.of(found, measure, opened.services.data.is_synthetic()), out)
+    table = Table.of(found, measure, opened.services.data.is_synthetic())
+    print_table(table.text())
+    print(table.caption)
+    if out:
+        table.write(out)
 
 
 @app.command()
@@ -115,15 +121,3 @@ def delete_experiment(
     """Delete an experiment and its runs."""
     open_workspace(workspace).delete_experiment(experiment_id)
     print(f"Deleted experiment {experiment_id}.")
-
-
-def _check_name(out: Path | None) -> None:
-    if out:
-        check_ending(out, (".csv", ".tex"))
-
-
-def _show(table: "Table", out: Path | None) -> None:
-    print_table(table.text())
-    print(table.caption)
-    if out:
-        table.write(out)

@@ -14,17 +14,13 @@ app.add_typer(export_app, name="export")
 app.add_typer(remove_app, name="remove")
 
 Out = Annotated[Path, typer.Option(metavar="FILE", help="Ending in .csv, .jsonl, .parquet or .xlsx.")]
+RealAuthors = Annotated[bool, typer.Option("--real-authors", help="Do not pseudonymise accounts.")]
 OneTarget = Annotated[str | None, typer.Option("--target", help="Default: every target.")]
 
 
 @export_app.command("posts")
 def export_posts(
-    out: Out,
-    target: OneTarget = None,
-    real_authors: Annotated[
-        bool, typer.Option("--real-authors", help="Do not pseudonymise authors.")
-    ] = False,
-    workspace: WorkspaceOption = None,
+    out: Out, target: OneTarget = None, real_authors: RealAuthors = False, workspace: WorkspaceOption = None
 ) -> None:
     """Write posts with their labels and predictions. There is one row per post and target."""
     rows = open_workspace(workspace).export_posts(out, target, real_authors)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from stance_core.cli.common import JsonOption, WorkspaceOption, app, open_workspace, print_table
-from stance_core.cli.housekeeping import export_app
+from stance_core.cli.housekeeping import RealAuthors, export_app
 from stance_core.network.names import ALL_RELATIONS
 from stance_core.wording import EDGES_IDENTIFY, counted
 
@@ -37,9 +37,7 @@ def communities(
 def export_graph(
     out: Annotated[Path, typer.Option(metavar="FILE", help="Ending in .gexf or .graphml.")],
     relation: Annotated[str, typer.Option(help="One relation, such as follows.")] = ALL_RELATIONS,
-    real_authors: Annotated[
-        bool, typer.Option("--real-authors", help="Do not pseudonymise accounts.")
-    ] = False,
+    real_authors: RealAuthors = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the edges, with each account's community and stances."""

@@ -20,7 +20,6 @@ from stance_core.network.names import ALL_RELATIONS
 from stance_core.network.projection import project
 from stance_core.network.ties import degrees, list_accounts, list_ties, numbers, undirected
 from stance_core.store import network
-from stance_core.store.accounts import handles
 from stance_core.store.database import Store
 from stance_core.vocabulary import Target
 
@@ -119,7 +118,7 @@ class NetworkTables:
     def _all_accounts(self) -> pd.DataFrame:
         def compute() -> pd.DataFrame:
             progress.report("Reading the edges")
-            names = self._store.fetch(network.authors), self._store.fetch(handles)
+            names = self._store.fetch(network.authors), self._store.fetch(network.handles)
             return list_accounts({name: self._features.graph(name) for name in self.edge_counts}, *names)
 
         return self._cached("accounts", compute)

@@ -6,9 +6,7 @@ spelling that posts and edges are stored under. SQL applies it with `account_of(
 
 from collections.abc import Sequence
 
-import pandas as pd
-
-from stance_core.store.connection import Connection, column, frame
+from stance_core.store.connection import Connection, column
 
 # A handle stands for the account that has it, unless several have had it or it is another's id. Of the
 # spellings of a name, the earliest that wrote a post is kept, so that pseudonyms do not change.
@@ -55,9 +53,3 @@ def resolve(db: Connection, names: Sequence[str | None]) -> list[str | None]:
     """The account that each id or handle stands for."""
     given = "unnest(?::TEXT[]) WITH ORDINALITY t(name, place)"
     return column(db, f"SELECT account_of(trim(name)) FROM {given} ORDER BY place", list(names))
-
-
-def handles(db: Connection) -> pd.DataFrame:
-    """The latest `handle` of each `account` that has one."""
-    latest = "SELECT account, arg_max(handle, (import_id, handle)) AS handle FROM handles GROUP BY 1"
-    return frame(db, latest)

@@ -10,6 +10,7 @@ from typing import TypeVar
 import pandas as pd
 from filelock import FileLock
 
+from stance_core.atomic import replacing
 from stance_core.errors import WorkspaceError
 from stance_core.store.connection import Connection, connect, frame, scalar, set_setting, setting
 from stance_core.store.migrations import migrate
@@ -107,15 +108,11 @@ class Store:
                         f'{self.folder} already has a folder "{name}", which a new workspace would empty. '
                         "It was left untouched. Choose another folder."
                     )
-            draft = self.folder / "new.duckdb"
-            for leftover in self.folder.glob(f"{draft.name}*"):
-                leftover.unlink()
-            with connect(draft) as db:
+            renew_versions(self.folder)
+            with replacing(self.file) as draft, connect(draft) as db:
                 db.raw.begin()
                 db.execute("".join(part.read_text("utf-8") for part in sorted(SCHEMA.glob("*.sql"))))
                 set_setting(db, "format", str(FORMAT))
                 set_setting(db, "time_zone", "UTC")
                 set_setting(db, "pseudonym_key", secrets.token_hex(16))
                 db.execute("COMMIT; CHECKPOINT")
-            renew_versions(self.folder)
-            draft.replace(self.file)

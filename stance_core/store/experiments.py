@@ -48,12 +48,9 @@ def add_run(db: Connection, experiment_id: int, **run: Any) -> None:
 
 def delete(db: Connection, experiment_id: int) -> None:
     _require(db, [experiment_id])
-    for table, column in (
-        ("runs", "experiment_id"),
-        ("experiment_tests", "experiment_id"),
-        ("experiments", "id"),
-    ):
-        db.execute(f"DELETE FROM {table} WHERE {column} = ?", [experiment_id])
+    for table in ("runs", "experiment_tests"):
+        db.execute(f"DELETE FROM {table} WHERE experiment_id = ?", [experiment_id])
+    db.execute("DELETE FROM experiments WHERE id = ?", [experiment_id])
 
 
 def listing(db: Connection) -> pd.DataFrame:
@@ -112,9 +109,8 @@ def networks(db: Connection, target: Target) -> dict[str, int]:
 
 def texts(db: Connection, post_ids: list[str]) -> pd.Series:
     """By id."""
-    return frame(db, "SELECT id, text FROM posts WHERE id IN (SELECT unnest(?::TEXT[]))", post_ids).set_index(
-        "id"
-    )["text"]
+    query = "SELECT id, text FROM posts WHERE id IN (SELECT unnest(?::TEXT[]))"
+    return frame(db, query, post_ids).set_index("id")["text"]
 
 
 def _require(db: Connection, ids: Sequence[int]) -> None:

@@ -46,7 +46,8 @@ def backup(store: Store, out: Path) -> None:
 
 def restore(file: Path | IO[bytes], destination: Path) -> None:
     """Never over a workspace that holds data. The database is moved in last, so a crash leaves no half."""
-    if (destination / FILE_NAME).exists() and _holds_data(Store(destination)):
+    data = "SELECT 1 FROM imports UNION SELECT 1 FROM targets UNION SELECT 1 FROM events"
+    if (destination / FILE_NAME).exists() and len(Store(destination).query(data)):
         raise InputError(f"{destination} already holds a workspace with data. Restore into a new folder.")
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".restoring-", dir=destination.parent) as temporary:
@@ -83,12 +84,6 @@ def delete(store: Store) -> None:
 def _delete_earlier_formats(store: Store) -> None:
     for copy in store.folder.glob("workspace.format*.duckdb"):
         copy.unlink()
-
-
-def _holds_data(store: Store) -> bool:
-    return not store.query(
-        "SELECT 1 FROM imports UNION SELECT 1 FROM targets UNION SELECT 1 FROM events"
-    ).empty
 
 
 def _copy_database(store: Store, copy: Path) -> None:

@@ -5,6 +5,7 @@ import pandas as pd
 from stance_core.store.connection import Connection, frame, record, scalar
 from stance_core.vocabulary import Target
 
+_OF_POST = "target_id = $1 AND post_id = $2"
 # Each coder's latest label of each text. A repeated text counts once.
 _LATEST_BY_CODER = """(
     SELECT coalesce(text_key, hash(post_id)) AS item, coder, arg_max(stance, labelled_at) AS stance
@@ -17,14 +18,13 @@ def put(db: Connection, target_id: int, post_id: str, stance: str, coder: str, o
 
     A post that was drawn or chosen by the queue stays so when it is labelled again.
     """
-    post = "target_id = $1 AND post_id = $2"
     if origin == "settled":
         drop_ruling(db, target_id, post_id)
     else:
-        asked = f"SELECT min(origin) FROM labels WHERE {post} AND origin IN ('audit', 'queue')"
+        asked = f"SELECT min(origin) FROM labels WHERE {_OF_POST} AND origin IN ('audit', 'queue')"
         origin = scalar(db, asked, target_id, post_id) or origin
         db.execute(
-            f"DELETE FROM labels WHERE {post} AND coder = $3 AND origin <> 'settled'",
+            f"DELETE FROM labels WHERE {_OF_POST} AND coder = $3 AND origin <> 'settled'",
             [target_id, post_id, coder],
         )
     db.execute(
@@ -34,16 +34,11 @@ def put(db: Connection, target_id: int, post_id: str, stance: str, coder: str, o
 
 
 def drop_ruling(db: Connection, target_id: int, post_id: str) -> None:
-    db.execute(
-        "DELETE FROM labels WHERE target_id = ? AND post_id = ? AND origin = 'settled'", [target_id, post_id]
-    )
+    db.execute(f"DELETE FROM labels WHERE {_OF_POST} AND origin = 'settled'", [target_id, post_id])
 
 
 def skip(db: Connection, target_id: int, post_id: str, coder: str, origin: str) -> None:
-    db.execute(
-        "INSERT INTO skips (target_id, post_id, coder, origin) VALUES (?, ?, ?, ?)",
-        [target_id, post_id, coder, origin],
-    )
+    db.execute("INSERT INTO skips VALUES (?, ?, ?, ?, now())", [target_id, post_id, coder, origin])
 
 
 def forget_skips(db: Connection, target_id: int, coder: str) -> None:
@@ -72,10 +67,6 @@ def undo(db: Connection, target_id: int, coder: str) -> tuple[str, str] | None:
     )
     db.execute(f"DELETE FROM labels WHERE {given} AND labelled_at = $3", [target_id, coder, moment])
     return post_id, origin
-
-
-def exist(db: Connection, target_id: int) -> bool:
-    return bool(scalar(db, "SELECT 1 FROM labels WHERE target_id = ? LIMIT 1", target_id))
 
 
 def count_usable(db: Connection, target: Target) -> int:

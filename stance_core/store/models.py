@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from stance_core.results import StoredCard
@@ -28,9 +29,12 @@ def sources(db: Connection, target_id: int) -> list[str]:
     return column(db, f"SELECT name FROM {listed} ORDER BY list_position(sources, targets.id)", target_id)
 
 
-def training_fingerprint(db: Connection, involved: list[Target], with_edges: bool = True) -> str:
-    """A digest of these targets' wording and labels, and of which edges there are."""
-    state = [[edges.fingerprint(db)]] if with_edges else []
+def training_fingerprint(db: Connection, involved: list[Target], channels: Sequence[str]) -> str:
+    """A digest of the wording, labels and edges that a model of these targets would learn from."""
+    has_labels = db.execute("FROM labels WHERE target_id IN ? LIMIT 1", [[target.id for target in involved]])
+    # With no label, or no network channel, the mentions in a new file teach it nothing.
+    uses_edges = list(channels) != ["text"] and (has_labels or not involved)
+    state: list[object] = [[edges.fingerprint(db)]] if uses_edges else []
     for target in sorted(involved, key=lambda target: target.id):
         labels = """SELECT ?, ?, count(*), bit_xor(md5_number(post_id || stance))
                     FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id)

@@ -15,10 +15,6 @@ FROM (SELECT author, stance, from_json(parts, '{{"text": ["FLOAT"]}}').text AS b
       FROM stances WHERE target_id = ? AND NOT is_retweet)"""
 
 
-def size(db: Connection) -> int:
-    return scalar(db, "SELECT count(*) FROM edges")
-
-
 def edge_counts(db: Connection) -> dict[str, int]:
     """By relation, for the relations that have an edge between two accounts."""
     found = dict(db.execute("SELECT relation, count(*) FROM edges GROUP BY 1"))
@@ -35,6 +31,10 @@ def fingerprint(db: Connection) -> str:
 
 def authors(db: Connection) -> pd.Series:
     return frame(db, "SELECT DISTINCT author FROM posts WHERE author IS NOT NULL")["author"]
+
+
+def handles(db: Connection) -> pd.DataFrame:
+    return frame(db, "SELECT account, arg_max(handle, (import_id, handle)) AS handle FROM handles GROUP BY 1")
 
 
 def authors_on(db: Connection, target: Target) -> pd.Series:

@@ -1,10 +1,10 @@
-"""Reading a target's posts, and edges, for the models."""
+"""Posts, and edges, as the models and the language detector read them."""
 
 from pathlib import Path
 
 import pandas as pd
 
-from stance_core.store.connection import Connection, frame
+from stance_core.store.connection import Connection, frame, scalar
 from stance_core.vocabulary import Target
 
 
@@ -44,3 +44,40 @@ def write_unscored(db: Connection, target: Target, folder: Path) -> None:
 
 def edges(db: Connection, relation: str) -> pd.DataFrame:
     return frame(db, "SELECT source, target, weight FROM edges WHERE relation = ?", relation)
+
+
+def sentiment_labelled(db: Connection, target_id: int, limit: int) -> pd.DataFrame:
+    """A random sample of the target's posts whose `sentiment` column is positive (`favor`) or negative.
+
+    Sentiments are not stances, so they are never stored as labels.
+    Numbers count only on Sentiment140's scale of 0, 2 and 4: on another, 0 may be neutral or 4 middling.
+    """
+    return frame(
+        db,
+        """WITH given AS (
+               SELECT id, lower(trim(coalesce(extra->>'sentiment', extra->>'Sentiment'))) AS value FROM posts
+               WHERE id IN (SELECT post_id FROM target_posts WHERE target_id = $1)
+           ),
+           sampled AS (
+               FROM given WHERE value IN ('positive', 'negative') OR (
+                   value IN ('0', '4') AND NOT EXISTS (FROM given WHERE value NOT IN ('0', '2', '4', '')))
+               ORDER BY hash(id) LIMIT $2
+           )
+           SELECT id, author, text, if(value IN ('positive', '4'), 'favor', 'against') AS stance
+           FROM sampled JOIN posts USING (id) ORDER BY id""",
+        target_id,
+        limit,
+    )
+
+
+def count_without_language(db: Connection) -> int:
+    return scalar(db, "SELECT count(*) FROM posts WHERE lang IS NULL")
+
+
+def without_language(db: Connection, limit: int) -> pd.DataFrame:
+    return frame(db, "SELECT id, text FROM posts WHERE lang IS NULL LIMIT ?", limit)
+
+
+def set_languages(db: Connection, detected: pd.DataFrame) -> None:
+    db.register("detected", detected[["id", "lang"]])
+    db.execute("UPDATE posts SET lang = detected.lang FROM detected WHERE posts.id = detected.id")

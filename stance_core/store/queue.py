@@ -6,7 +6,7 @@ The audit sample is the start of one random order of the target's posts, apart f
 import pandas as pd
 
 from stance_core.store import summaries
-from stance_core.store.connection import Connection, frame, scalar
+from stance_core.store.connection import Connection, column, frame, scalar
 from stance_core.vocabulary import Question, Target
 
 POOL = 2000
@@ -81,12 +81,9 @@ def question(db: Connection, target_id: int, post_id: str, origin: str) -> Quest
 
 def with_repeats(db: Connection, target_id: int, post_id: str) -> list[str]:
     """The post, and the labelled posts that have its text."""
-    repeats = db.execute(
-        f"""SELECT post_id FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)
-            WHERE post_id <> $2 AND text_key IN (SELECT text_key FROM {_QUEUE} WHERE post_id = $2)""",
-        [target_id, post_id],
-    )
-    return [post_id, *(repeat for (repeat,) in repeats)]
+    repeats = f"""SELECT post_id FROM {_QUEUE} SEMI JOIN {_LABELS} USING (post_id)
+                  WHERE post_id <> $2 AND text_key IN (SELECT text_key FROM {_QUEUE} WHERE post_id = $2)"""
+    return [post_id, *column(db, repeats, target_id, post_id)]
 
 
 def extend_audit(db: Connection, target_id: int, post_id: str) -> None:
@@ -115,12 +112,8 @@ def extend_audit(db: Connection, target_id: int, post_id: str) -> None:
 
 def candidates(db: Connection, target_id: int) -> pd.DataFrame:
     """One post for each unanswered text, in the random order."""
-    return frame(
-        db,
-        f"""SELECT DISTINCT ON (text_key) post_id AS id, author, text FROM {_UNANSWERED}
-            ORDER BY place LIMIT {POOL}""",
-        target_id,
-    )
+    texts = f"SELECT DISTINCT ON (text_key) post_id AS id, author, text FROM {_UNANSWERED} ORDER BY place"
+    return frame(db, f"{texts} LIMIT {POOL}", target_id)
 
 
 def labelled(db: Connection, target: Target) -> pd.DataFrame:

@@ -11,9 +11,14 @@ from filelock import FileLock, Timeout
 
 @contextmanager
 def scratch(workspace: Path) -> Iterator[Path]:
-    sweep(workspace)
+    """A folder in use is locked by its process, so those that killed processes left are deleted first."""
     home = workspace / "scratch"
+    home.mkdir(exist_ok=True)
     with FileLock(home / "sweep.lock"):
+        for left in filter(Path.is_dir, list(home.iterdir())):
+            with suppress(Timeout, FileNotFoundError):
+                FileLock(left / "in-use.lock").acquire(timeout=0).lock.release()
+                shutil.rmtree(left, ignore_errors=True)
         folder = Path(tempfile.mkdtemp(dir=home))
         in_use = FileLock(folder / "in-use.lock").acquire()
     try:
@@ -21,14 +26,3 @@ def scratch(workspace: Path) -> Iterator[Path]:
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
-
-
-def sweep(workspace: Path) -> None:
-    """Delete what killed processes left behind: a folder in use is locked by its process."""
-    home = workspace / "scratch"
-    home.mkdir(exist_ok=True)
-    with FileLock(home / "sweep.lock"):
-        for folder in filter(Path.is_dir, list(home.iterdir())):
-            with suppress(Timeout, FileNotFoundError):
-                FileLock(folder / "in-use.lock").acquire(timeout=0).lock.release()
-                shutil.rmtree(folder, ignore_errors=True)
