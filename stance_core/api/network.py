@@ -10,10 +10,11 @@ import pandas as pd
 from stance_core.api.arguments import PathLike
 from stance_core.api.models import ModelService
 from stance_core.api.targets import TargetService
-from stance_core.errors import InputError, NotReadyError
+from stance_core.errors import InputError, NotReadyError, check_choice
 from stance_core.network.drawing import Drawing
-from stance_core.network.names import ALL_RELATIONS, UNKNOWN
-from stance_core.store import network
+from stance_core.network.names import ALL_RELATIONS, COMMUNITIES, POOLED, UNKNOWN
+from stance_core.opinion.groups import MISSING, OTHERS
+from stance_core.store import community_names, network
 from stance_core.store.accounts import resolve
 from stance_core.store.database import Store
 from stance_core.store.pseudonyms import pseudonyms
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 QUICK_EDGES = 250_000
 LATEST_POSTS = 50
+LONGEST_NAME = 80
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,40 @@ class NetworkService:
         authors = authors.sort_values("community", kind="stable", ignore_index=True)
         return authors.astype("str").rename(columns={"account": "author"})
 
+    def community_names(self) -> dict[str, str]:
+        """What pages, charts and reports call each community: the user's name, else its distinctive words."""
+
+        def name_all() -> dict[str, str]:
+            if not self.relations():
+                return {}
+            tables = self._tables()
+            present = tables.accounts.query("is_author")["community"].drop_duplicates().sort_values()
+            names = tables.descriptive_names() | self._given_names()
+            return {community: names.get(community, community) for community in present}
+
+        return dict(self.store.cached("community names", name_all))
+
+    def rename_community(self, community: str, name: str) -> None:
+        """Name a community, such as "Community 2". An empty name brings back the one from its words.
+
+        The name stays with the community's authors when new edges renumber the communities.
+        """
+        names, name = self.community_names(), " ".join(name.split())
+        check_choice("community", community, [known for known in names if known != POOLED])
+        if len(name) > LONGEST_NAME:
+            raise InputError(
+                f"A community's name takes at most {LONGEST_NAME} characters; found {len(name)}."
+            )
+        if name != names[community] and name in (*names.values(), *COMMUNITIES, POOLED, OTHERS, MISSING):
+            raise InputError(f'The name "{name}" is taken. Choose another.')
+        authors, earlier = self.communities().query("community == @community"), self._given_names()
+        with self.store.write() as db:
+            community_names.forget(db, [name, earlier.get(community, name)])
+            if name and not community_names.add(db, name, authors):
+                raise NotReadyError("A community can be named once its authors have posts. Import some.")
+
     def community_profiles(self, target: str | None = None) -> pd.DataFrame:
-        """For each community: its authors, how many take each stance on `target`, top_accounts and words.
+        """For each community: its authors, how many take each stance on `target`, top_accounts, words, name.
 
         `words` set its posts apart beyond chance; `possible_words` may do so by luck.
         """
@@ -66,7 +100,8 @@ class NetworkService:
         tables, about = self._tables(), None if target is None else self.targets.target(target)
         members = tables.accounts.query("is_author")[["account", "community"]]
         texts = self.store.fetch(network.sample_texts, members, about, TEXTS_PER_COMMUNITY)
-        return profile_communities(tables.accounts, self._stances().on(target), texts)
+        profiles = profile_communities(tables.accounts, self._stances().on(target), texts)
+        return profiles.assign(name=profiles["community"].map(self.community_names()))
 
     def drawing(
         self,
@@ -81,7 +116,7 @@ class NetworkService:
         """
         tables = self._tables(relation, about)
         drawn, lines = tables.drawn(relation), tables.lines(relation)
-        accounts = _described(tables, self._stances(), drawn, colour, target)
+        accounts = self._described(tables, drawn, colour, target)
         return Drawing(accounts, lines, drawn.attrs["authors"], lines.attrs["ties"])
 
     def network_html(
@@ -94,7 +129,7 @@ class NetworkService:
         """`drawing` as a page that needs nothing from outside. It names real accounts."""
         from stance_core.charts.graph import graph_page
 
-        return graph_page(self.drawing(relation, colour, target, about))
+        return graph_page(self.drawing(relation, colour, target, about), self.community_names())
 
     def author_map(
         self,
@@ -105,7 +140,7 @@ class NetworkService:
     ) -> pd.DataFrame:
         """The authors' embeddings in two dimensions: name, community, group (as for `drawing`), x and y."""
         tables = self._tables(relation, about)
-        return _described(tables, self._stances(), tables.author_map(relation), colour, target)
+        return self._described(tables, tables.author_map(relation), colour, target)
 
     def share_posting(self, target: str) -> float:
         """Of the authors who have a tie, the share who posted on the target."""
@@ -166,6 +201,29 @@ class NetworkService:
         write_graph(path, accounts, nodes, edges)
         return len(edges)
 
+    def _given_names(self) -> dict[str, str]:
+        from stance_core.network.naming import follow_names
+
+        anchors = self.store.look_up(community_names.anchors)
+        given = follow_names(anchors, self.communities()) if len(anchors) else {}
+        return {community: name for community, name in given.items() if community != POOLED}
+
+    def _described(
+        self, tables: "NetworkTables", placed: pd.DataFrame, colour: str, target: str | None
+    ) -> pd.DataFrame:
+        accounts = tables.accounts.loc[placed.index, ["name", "is_author", "community"]]
+        if colour == "community":
+            groups = accounts["community"].cat.rename_categories(self.community_names())
+        elif colour == "support":
+            groups = self._stances().support(placed.index)
+        elif colour == "stance" and target is not None:
+            groups = self._stances().on(target).loc[placed.index]
+        else:
+            raise InputError(
+                f'Cannot colour by "{colour}". Choose community, support, or stance with a target.'
+            )
+        return accounts.assign(group=groups).join(placed).reset_index(drop=True)
+
     def _stances(self) -> "Stances":
         from stance_core.network.stances import Stances
 
@@ -186,18 +244,3 @@ class NetworkService:
         return self.store.cached_large(
             (NetworkTables, about), lambda: self._tables().about(self.targets.target(about))
         )
-
-
-def _described(
-    tables: "NetworkTables", stances: "Stances", placed: pd.DataFrame, colour: str, target: str | None
-) -> pd.DataFrame:
-    accounts = tables.accounts.loc[placed.index, ["name", "is_author", "community"]]
-    if colour == "community":
-        groups = accounts["community"]
-    elif colour == "support":
-        groups = stances.support(placed.index)
-    elif colour == "stance" and target is not None:
-        groups = stances.on(target).loc[placed.index]
-    else:
-        raise InputError(f'Cannot colour by "{colour}". Choose community, support, or stance with a target.')
-    return accounts.assign(group=groups).join(placed).reset_index(drop=True)

@@ -11,6 +11,7 @@ from stance_core.api.events import EventService
 from stance_core.api.experiments import ExperimentService
 from stance_core.api.housekeeping import HousekeepingService
 from stance_core.api.labels import LabelService
+from stance_core.api.levels import LevelService
 from stance_core.api.models import ModelService
 from stance_core.api.network import NetworkService
 from stance_core.api.opinions import OpinionService
@@ -30,6 +31,7 @@ class Services:
         self.jobs = Board(folder)
         self.targets = targets = TargetService(store)
         self.data = DataService(store, targets)
+        self.levels = LevelService(store)
         self.housekeeping = HousekeepingService(store, targets, self.jobs)
         self.models = ModelService(store, targets)
         self.predictions = PredictionService(store, targets, self.models)

@@ -1,5 +1,6 @@
 """The graph as a pyvis page: self-contained, with every position fixed beforehand."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +26,10 @@ _OPTIONS = {
 }
 
 
-def graph_page(drawing: Drawing) -> str:
+def graph_page(drawing: Drawing, names: Mapping[str, str] | None = None) -> str:
+    """`names` says what to call each community."""
     accounts, colours = drawing.accounts, group_colours(drawing.accounts["group"])
+    accounts = accounts.assign(community=accounts["community"].cat.rename_categories(names or {}))
     # As an undirected graph, pyvis would compare each new edge with all those before it.
     graph = Network(directed=True)
     for number, (account, size) in enumerate(zip(accounts.itertuples(), _sizes(accounts), strict=True)):

@@ -1,13 +1,13 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from stance_core.charts.style import STANCE_COLOURS, STANCE_INKS, styled
+from stance_core.charts.style import STANCE_COLOURS, STANCE_INKS, literal, styled
 
 
 def stance_mix_chart(counts: pd.DataFrame) -> go.Figure:
     """A bar for each row of `counts`, split by its favor, against and none."""
     sizes = counts[list(STANCE_COLOURS)].sum(axis=1)
-    names, totals = [f"{name} (n = {size:,})" for name, size in sizes.items()], sizes.clip(lower=1)
+    names, totals = [f"{literal(name)} (n = {size:,})" for name, size in sizes.items()], sizes.clip(lower=1)
     bars = [
         go.Bar(
             x=counts[stance] / totals,

@@ -11,6 +11,7 @@ from stance_core.cli import (  # noqa: F401
     housekeeping,
     labels,
     launch,
+    levels,
     models,
     network,
     targets,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from stance_core.cli.common import JsonOption, WorkspaceOption, app, open_workspace, print_table
+from stance_core.cli.common import JsonOption, WorkspaceOption, app, key_values, open_workspace, print_table
 from stance_core.cli.housekeeping import RealAuthors, export_app
 from stance_core.network.names import ALL_RELATIONS
 from stance_core.wording import EDGES_IDENTIFY, counted
@@ -16,11 +16,18 @@ def communities(
     target: Annotated[
         str | None, typer.Option(help="Count the authors by their stance on this target.")
     ] = None,
+    rename: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NUMBER=NAME", help="Name a community, as in 2=Teachers. 2= resets it."),
+    ] = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """List the communities, with their size, top accounts and distinctive words."""
-    profiles = open_workspace(workspace).community_profiles(target)
+    opened = open_workspace(workspace)
+    for number, name in key_values(rename, "NUMBER=NAME").items():
+        opened.rename_community(f"Community {number.removeprefix('Community').strip()}", name)
+    profiles = opened.community_profiles(target)
     if target is None:
         profiles = profiles.drop(columns=["favor", "against", "none", "unknown"])
     if as_json:
@@ -30,7 +37,7 @@ def communities(
     print_table(profiles.drop(columns=[*lists, "possible_words"]))
     for profile in profiles.to_dict("records"):
         said = [f"  {title}: {', '.join(profile[name])}" for name, title in lists.items() if profile[name]]
-        print(f"\n{profile['community']}", *said, sep="\n")
+        print(f"\n{profile['name']}", *said, sep="\n")
 
 
 @export_app.command("graph")

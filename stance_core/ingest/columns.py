@@ -5,12 +5,15 @@ import shlex
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from stance_core.errors import InputError
 from stance_core.ingest.table import NothingToReadError
 
+_HOLDS_LEVELS = "it holds daily policy levels. In the app, import them on the Timeline page, under Policy."
 
+
+@lru_cache(4096)  # The search for a header tries every cell of the first rows, for every role.
 def key(name: str) -> str:
     """A column's name without letter case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).lower())
@@ -54,6 +57,8 @@ class Kind:
             if role not in found:
                 unused = [column for column in columns if column not in found.values()]
                 example = unused[-1 if role == "text" else 0][:40] if unused else "NAME"
+                if OXCGRT.is_complete(columns, {}) and find(columns, "jurisdiction"):
+                    raise NothingToReadError(f"{name}: {_HOLDS_LEVELS}", "Use `stance import levels`.")
                 problem = f"{name}: no {role} column. Found: {listed}."
                 if (other := likeliest_kind(columns)) and other is not self:
                     problem += f" It looks like a table of {other.name}: import it as {other.name}."
@@ -166,4 +171,14 @@ AUTHORS = Kind(
     },
     ("author",),
 )
+# An OxCGRT file, and the rows that `oxcgrt.Tracker` makes of it. Neither is in `KINDS`.
+OXCGRT = Kind(
+    "levels",
+    {
+        **{place: f"{place}_name" for place in ("country", "region", "city")},
+        **{name: name for name in ("country_code", "region_code", "city_code", "jurisdiction", "date")},
+    },
+    ("country", "country_code"),
+)
+LEVELS = Kind("levels", {"date": "date", "level": "level"}, ("date", "level"))
 KINDS = {kind.name: kind for kind in (POSTS, EDGES, LABELS, EVENTS, AUTHORS)}

@@ -15,6 +15,7 @@ from stance_core.ingest.readers.authors import AuthorReader
 from stance_core.ingest.readers.edges import EdgeReader
 from stance_core.ingest.readers.events import EventReader
 from stance_core.ingest.readers.labels import LabelReader
+from stance_core.ingest.readers.levels import LevelReader
 from stance_core.ingest.readers.posts import PostReader
 from stance_core.ingest.readers.reader import Reader
 from stance_core.ingest.table import Hints, NothingToReadError
@@ -30,7 +31,7 @@ COLUMNS = {
     "authors": ["author", "handle", "attributes"],
     "labels": ["id", "target", "stance", "coder"],
 }
-_READERS = (PostReader, EdgeReader, EventReader, LabelReader, AuthorReader)
+_READERS = (PostReader, EdgeReader, EventReader, LabelReader, AuthorReader, LevelReader)
 READERS = {reader.kind.name: reader for reader in _READERS}
 
 

@@ -13,13 +13,13 @@ from stance_core.atomic import replacing
 from stance_core.errors import NotReadyError
 from stance_core.features.cache import GRAPHS
 from stance_core.features.source import Features
-from stance_core.network import reduction
+from stance_core.network import naming, reduction
 from stance_core.network.communities import find_communities, ties_from_inside
 from stance_core.network.layout import lay_out
 from stance_core.network.names import ALL_RELATIONS
 from stance_core.network.projection import project
 from stance_core.network.ties import degrees, list_accounts, list_ties, numbers, undirected
-from stance_core.store import network
+from stance_core.store import community_names, network
 from stance_core.store.database import Store
 from stance_core.vocabulary import Target
 
@@ -48,6 +48,18 @@ class NetworkTables:
             return accounts.assign(community=found, inside=ties_from_inside(ties, found))
 
         return self._cached("communities", compute)
+
+    def descriptive_names(self) -> dict[str, str]:
+        """For the communities that have distinctive words."""
+
+        def compute() -> pd.DataFrame:
+            authors = self.accounts.query("is_author").sample(frac=1, random_state=0)
+            sample = authors.groupby("community").head(naming.AUTHORS)[["account", "community"]].astype("str")
+            texts = self._store.fetch(community_names.texts_by_author, sample, naming.POSTS_EACH)
+            accounts = pd.concat([self.accounts["account"], self.accounts["name"]]).str.lower()
+            return naming.describe_communities(texts, accounts)
+
+        return dict(self._cached("names", compute).to_numpy())
 
     def about(self, target: Target) -> "NetworkTables":
         """The same network and communities, but only those who posted on the target count as authors."""
@@ -102,6 +114,7 @@ class NetworkTables:
 
     def complete(self) -> None:
         """Compute every table that is missing."""
+        self.descriptive_names()
         views = [ALL_RELATIONS, *self.edge_counts]
         for done, relation in enumerate(views):
             progress.report("Drawing the graphs", done, len(views))

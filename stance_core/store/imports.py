@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import Staged
-from stance_core.store import accounts, edges, load_labels, load_posts, targets
+from stance_core.store import accounts, edges, levels, load_labels, load_posts, targets
 from stance_core.store.connection import Connection, column, next_number, scalar
 from stance_core.wording import SAME_NAMES, counted
 
@@ -99,6 +99,7 @@ def _add_one(db: Connection, staged: Staged, synthetic: bool) -> ImportReport:
         "edges": _note_coverage,
         "events": _load_events,
         "authors": _load_authors,
+        "levels": _load_levels,
     }
     loaders[staged.kind](db, imported)
     db.execute("INSERT INTO import_edges SELECT ?, * FROM staged_edges", [import_id])
@@ -156,6 +157,11 @@ def _load_events(db: Connection, imported: ImportReport) -> None:
            ANTI JOIN events USING (date, title) GROUP BY date, title""",
         imported.id,
     )
+
+
+def _load_levels(db: Connection, imported: ImportReport) -> None:
+    _load_events(db, imported)
+    imported.added = levels.load(db, imported.id)
 
 
 def _infer_classes(db: Connection, labelled_before: list[int]) -> list[str]:

@@ -38,6 +38,11 @@ CREATE TABLE post_links (
     is_post BOOLEAN NOT NULL
 );
 
+CREATE TABLE levels (
+    import_id INTEGER NOT NULL, date DATE NOT NULL, region TEXT NOT NULL, indicator TEXT NOT NULL, level DOUBLE NOT NULL
+);
+CREATE TABLE community_names (name TEXT NOT NULL, post_id TEXT NOT NULL);
+
 ALTER TABLE queue RENAME COLUMN said TO text_key;
 UPDATE queue SET text_key = key_of_text(text);
 

@@ -66,6 +66,13 @@ CREATE TABLE aliases (alias TEXT NOT NULL, canonical TEXT NOT NULL);
 
 CREATE TABLE events (date DATE NOT NULL, title TEXT NOT NULL, kind TEXT NOT NULL, import_id INTEGER);
 
+CREATE TABLE levels (
+    import_id INTEGER NOT NULL, date DATE NOT NULL, region TEXT NOT NULL, indicator TEXT NOT NULL, level DOUBLE NOT NULL
+);
+
+-- A name that the user gave to a community, with a post each by some of its authors. It is erased with them.
+CREATE TABLE community_names (name TEXT NOT NULL, post_id TEXT NOT NULL);
+
 -- Each target's current model; its files are in models/<id>. `sources` lists the targets it borrowed from.
 CREATE TABLE models (
     id TEXT NOT NULL,

@@ -27,8 +27,9 @@ def look_up_account(workspace: Workspace, target: str | None) -> None:
         return
     st.subheader(plain(account.name), anchor=False)
     stances = [f"{plain(name)}: {marked(said)}" for name, said in account.stances.items() if said != UNKNOWN]
-    st.write(" · ".join([account.community, *stances]))
-    _show_ties(account.ties, target)
+    names = workspace.community_names()
+    st.write(" · ".join([plain(names.get(account.community, account.community)), *stances]))
+    _show_ties(account.ties.assign(community=account.ties["community"].cat.rename_categories(names)), target)
     if not account.posts.empty:
         st.markdown("**Latest posts**")
         notes = {"created_at": DATE, "target": "about {}"}

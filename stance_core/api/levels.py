@@ -1,0 +1,49 @@
+"""Policy as daily levels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from stance_core.api.arguments import several
+from stance_core.ingest.inputs import Input
+from stance_core.ingest.oxcgrt import NAMES, Tracker
+from stance_core.ingest.report import ImportReport
+from stance_core.ingest.staging import stage
+from stance_core.ingest.table import Hints
+from stance_core.store import imports, levels
+from stance_core.store.database import Store
+from stance_core.store.scratch import scratch
+
+
+@dataclass(frozen=True)
+class LevelService:
+    store: Store
+
+    def import_levels(
+        self, file: Input, region: str | None = None, indicators: Sequence[str] = (), events: bool = True
+    ) -> list[ImportReport]:
+        """Import one region's daily policy levels from an OxCGRT workbook or CSV file.
+
+        `region` is a name or a code. `indicators` are names or codes such as "C6"; the default is the
+        stringency index. With `events`, each step of a level also becomes an event.
+        """
+        with scratch(self.store.folder) as folder:
+            tracker = Tracker.read(file, folder)
+            rows = tracker.levels(region, several(indicators), events)
+            rows.attrs["name"] = tracker.name
+            staged = stage(rows, "levels", Hints(), folder)
+            staged.formats = ["OxCGRT"]
+            staged.notes = [f"{rows['region'][0]}: {', '.join(rows['indicator'].unique())}.", *staged.notes]
+            with self.store.write() as db:
+                return imports.add(db, [staged], synthetic=False)
+
+    def levels(self) -> pd.DataFrame:
+        """The imported policy levels: date, region, indicator, level."""
+        return self.store.look_up(levels.all_levels).copy()
+
+    def level_choices(self, file: Input) -> tuple[list[str], list[str]]:
+        """The regions and the indicators that a file holds."""
+        with scratch(self.store.folder) as folder:
+            tracker = Tracker.read(file, folder)
+        return tracker.regions, [NAMES[name] for name in tracker.indicators]
