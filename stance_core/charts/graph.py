@@ -29,7 +29,7 @@ _OPTIONS = {
 def graph_page(drawing: Drawing, names: Mapping[str, str] | None = None) -> str:
     """`names` says what to call each community."""
     accounts, colours = drawing.accounts, group_colours(drawing.accounts["group"])
-    accounts = accounts.assign(community=accounts["community"].cat.rename_categories(names or {}))
+    accounts = accounts.assign(community=accounts["community"].astype("str").replace(names or {}))
     # As an undirected graph, pyvis would compare each new edge with all those before it.
     graph = Network(directed=True)
     for number, (account, size) in enumerate(zip(accounts.itertuples(), _sizes(accounts), strict=True)):
