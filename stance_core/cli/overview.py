@@ -8,7 +8,7 @@ from typer.core import TyperGroup
 SUMMARIES = {
     "app": "Open the app in a browser.",
     "demo": "Load and score the synthetic New York study.",
-    "import": "Add posts, edges, events, labels, authors or policy levels.",
+    "import": "Add posts, edges, events, labels, authors or levels.",
     "imports": "List what has been imported.",
     "target": "List, create, change and remove targets.",
     "agreement": "Show how far a target's coders agree.",

@@ -63,7 +63,8 @@ class Tracker:
 
     @classmethod
     def read(cls, file: Input, scratch: Path) -> "Tracker":
-        name, parts = input_name(file), []
+        name = input_name(file)
+        parts: list[tuple[str | None, pd.DataFrame]] = []
         for open_table in table_openers(file, OXCGRT, Hints(), scratch):
             try:
                 parts += _parts(open_table())
