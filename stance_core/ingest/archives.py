@@ -25,15 +25,16 @@ else:
     from backports import zstd
 
 # Reddit's dumps are packed with a 2 GiB window, which zstd refuses unless told otherwise.
+_open_zstd = partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31})
 _OPENERS: dict[bytes, Callable[[Path], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"\x28\xb5\x2f\xfd": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
-    b"BZh91AY": bz2.open,
-    b"\xfd7zXZ\x00": lzma.open,
+    rb"\x1f\x8b": gzip.open,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _open_zstd,  # the second opens a skippable frame
+    rb"BZh[1-9]1AY": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
 }
 _DAMAGE = (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, zstd.ZstdError, lzma.LZMAError)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_X_ARCHIVE_PARTS = re.compile(r"(^|/)(account|tweets?|follower|following)(-part\d+)?\.js$")
+_X_ARCHIVE_PARTS = re.compile(r"(^|/)(account|(note-|community-)?tweets?|follower|following)(-part\d+)?\.js$")
 _MAX_DEPTH = 3
 
 
@@ -60,7 +61,7 @@ class _Unpacker:
 
     def unpack(self, file: File, depth: int = 0) -> Iterator[File]:
         head = file.head()
-        if opener := next((opener for magic, opener in _OPENERS.items() if head.startswith(magic)), None):
+        if opener := next((opener for magic, opener in _OPENERS.items() if re.match(magic, head)), None):
             with opener(file.path) as packed:
                 inside = [self._copy(packed, file.name)]
         elif head.startswith(b"PK\x03\x04") and not self._is_workbook(file):

@@ -1,19 +1,15 @@
 """Recognising what each column of a table holds from its name."""
 
 import re
-import shlex
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from stance_core.errors import InputError
-from stance_core.ingest.table import NothingToReadError
-
-_HOLDS_LEVELS = "it holds daily policy levels. In the app, import them on the Timeline page, under Policy."
+import pandas as pd
 
 
-@lru_cache(4096)  # The search for a header tries every cell of the first rows, for every role.
+@lru_cache(1 << 14)  # the search for a header tries every cell of the first rows, for every role
 def key(name: str) -> str:
     """A column's name without letter case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).lower())
@@ -21,8 +17,13 @@ def key(name: str) -> str:
 
 def find(columns: Iterable[str], names: str) -> str | None:
     """The column named by the earliest of the space-separated `names`."""
-    by_key = {key(column): column for column in reversed(list(columns))}
+    by_key = _by_key(tuple(columns.tolist() if isinstance(columns, pd.Index) else columns))
     return next((by_key[key(name)] for name in names.split() if key(name) in by_key), None)
+
+
+@lru_cache(8)
+def _by_key(columns: tuple[str, ...]) -> dict[str, str]:
+    return {key(column): column for column in reversed(columns)}
 
 
 @dataclass(frozen=True)
@@ -38,32 +39,14 @@ class Kind:
         found = {role: name if name in columns else find(columns, key(name)) for role, name in chosen.items()}
         for role, names in self.roles.items():
             if role not in chosen:
-                found[role] = find((column for column in columns if column not in found.values()), names)
+                # A date may be read from an id. Labelling tools put an underscore before their own times.
+                taken = {column for other, column in found.items() if (role, other) != ("id", "created_at")}
+                free = (column for column in columns if column not in taken)
+                found[role] = find((it for it in free if role != "created_at" or it[:1] != "_"), names)
         return {role: column for role, column in found.items() if column}
 
     def is_complete(self, columns: Sequence[str], chosen: Mapping[str, str]) -> bool:
         return set(self.required) <= self.recognise(columns, chosen).keys()
-
-    def require(self, name: str, columns: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
-        """Like `recognise`, but the required roles and the user's choices must be there."""
-        if unknown := chosen.keys() - self.roles.keys():
-            raise InputError(f'No role "{min(unknown)}" in {self.name}. Use one of: {", ".join(self.roles)}.')
-        found = self.recognise(columns, chosen)
-        listed = ", ".join(column[:40] for column in columns[:30]) or "nothing"
-        for role, column in chosen.items():
-            if column and role not in found:
-                raise NothingToReadError(f'{name}: no column "{column}" for {role}. Found: {listed}.')
-        for role in self.required:
-            if role not in found:
-                unused = [column for column in columns if column not in found.values()]
-                example = unused[-1 if role == "text" else 0][:40] if unused else "NAME"
-                if OXCGRT.is_complete(columns, {}) and find(columns, "jurisdiction"):
-                    raise NothingToReadError(f"{name}: {_HOLDS_LEVELS}", "Use `stance import levels`.")
-                problem = f"{name}: no {role} column. Found: {listed}."
-                if (other := likeliest_kind(columns)) and other is not self:
-                    problem += f" It looks like a table of {other.name}: import it as {other.name}."
-                raise NothingToReadError(problem, f"Name it with --column {role}={shlex.quote(example)}.")
-        return found
 
     def count_known(self, row: Sequence[str], chosen: Mapping[str, str]) -> int:
         """How many of a row's cells are known column names."""
@@ -105,12 +88,44 @@ LINKS = {
         "in_reply_to_screen_name in_reply_to_username reply_to_screen_name replied_user reply_to",
     ),
 }
-HANDLES = "username screen_name user.screen_name author.username author.handle handle twitter_screen_name"
+# Further names that mean a link only in a table of posts.
+_ONLY_IN_POSTS = {
+    "retweets": (
+        "retweeted_status.user.id_str retweetedTweet.user.id",
+        "retweeted_status.user.screen_name retweetedTweet.user.username retweetedTweet",
+    ),
+    "quotes": (
+        "quoted_user_did quoted_status.user.id_str quotedTweet.user.id",
+        "quoted_user_handle quoted_status.user.screen_name quotedTweet.user.username quotedTweet quote_url",
+    ),
+    "mentions": (
+        "mentioned_ids mentioned_user_dids",
+        "mentioned_names mentioned_user_names mentioned_user_handles mentions_screen_name user_mentions "
+        "entities.user_mentions",
+    ),
+    "replies": (
+        "to_userid to_user_did in_reply_to_account_id inReplyToUser.id",
+        "to_username replied_to_user inReplyToUser.username inReplyToUser",
+    ),
+}
+POST_LINKS = {
+    relation: (f"{LINKS[relation][0]} {ids}", f"{LINKS[relation][1]} {handles}")
+    for relation, (ids, handles) in _ONLY_IN_POSTS.items()
+}
+AUTHOR_IDS = "author_id user_id_str user_id author.did account_id user_did from_user_id"
+HANDLES = (
+    "username screen_name user.screen_name author.username author.handle handle twitter_screen_name "
+    "user_handle user.username account.acct account_handle from_user_name"
+)
 
 _ID = "id_str post_id tweet_id status_id id uri message_id comment_id resource_id document_id"
+# Times that say they are in UTC come before `timestamp`, which some tools write on their own clock.
 _DATE = (
-    "created_at timestamp created_utc datetime tweet_created_at created published_at published posted_at "
-    "post_date tweet_date date_created created_date creation_date created_time tweet_time date day time"
+    "created_at timestamp_utc unix_timestamp date_unixtime timestamp created_utc datetime tweet_created_at "
+    "created published_at published posted_at post_date tweet_date date_created created_date creation_date "
+    "created_time tweet_time date day time tweet_created post_created create_time date_utc datetime_utc "
+    "created_at_utc date_posted date_published publish_date published_date publication_date post_time "
+    "tweet_timestamp comment_date local_time"
 )
 _STANCE = "stance stance_label label"
 
@@ -120,12 +135,12 @@ POSTS = Kind(
         "text": "full_text text tweet tweet_text post_text body content raw_content hit_sentence "
         "message post comment comment_text selftext tweet_content tweets snippet sentence",
         "id": _ID,
-        "author": f"author author_id user_id_str user_id author.did account_id {HANDLES} user account "
-        "influencer author_name poster",
+        "author": f"author {AUTHOR_IDS} {HANDLES} user account "
+        "influencer author_name poster profile_id from_id",
         "created_at": _DATE,
         "target": "target stance_target",
         "stance": _STANCE,
-        "lang": "lang language language_code",
+        "lang": "lang language language_code language_guess user_langs",
     },
     ("text",),
 )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 
 import chardet
@@ -25,7 +26,7 @@ class File:
     name: str
     path: Path
     given_encoding: str | None = None  # by the user; skips detection
-    owner: str = ""  # the id of the account whose X archive this is part of, if any
+    companions: tuple["File", ...] = ()  # the parts of an X archive that complete the others
 
     def head(self, size: int = 8) -> bytes:
         with self.path.open("rb") as stream:
@@ -54,13 +55,17 @@ class File:
 
     def lines(self) -> Iterator[str]:
         """Lines with their ends, whether those are LF, CRLF or CR."""
+        return chain.from_iterable(self.line_blocks())
+
+    def line_blocks(self) -> Iterator[list[str]]:
+        """The `lines`, about 100 kB at a time."""
         stage, size = f"Reading {self.name} (MB)", self.path.stat().st_size // limits.MB
         with self._open() as stream:
             while block := stream.read(1 << 17):
                 rest = stream.readline(limits.LINE_BYTES + 1)
                 limits.check(self.name, len(rest), limits.LINE_BYTES, "a line is over the limit of {MB}.")
                 progress.report(stage, os.lseek(stream.fileno(), 0, os.SEEK_CUR) // limits.MB, size)
-                yield from io.StringIO(block + rest, newline="").readlines()
+                yield io.StringIO(block + rest, newline="").readlines()
 
     @contextmanager
     def parsing_as(self, form: str, *parser_errors: type[Exception]) -> Iterator[None]:
@@ -76,13 +81,15 @@ class File:
 
 
 def _detect_encoding(content: bytes) -> str:
-    """One stray byte rules UTF-8 out for chardet, though any other reading would garble every accent."""
-    as_utf8 = content.decode(errors="replace")
-    invalid = as_utf8.count("\ufffd")
-    if 0 < 2 * invalid <= len(as_utf8) - len(as_utf8.encode("ascii", "ignore")):
-        return "utf-8"
     # In a short file, Baltic cp1257 passes for the far commoner cp1252.
     found = chardet.detect(
         content, encoding_era=_WINDOWS_AND_MAC, exclude_encodings=["cp1257"], max_bytes=limits.ENCODING_BYTES
     )
-    return found["encoding"] or "utf-8"
+    name = found["encoding"] or "utf-8"
+    return "utf-8" if not name.lower().startswith(("utf", "ascii")) and _is_mostly_utf8(content) else name
+
+
+def _is_mostly_utf8(content: bytes) -> bool:
+    """One stray byte rules UTF-8 out for chardet, though any other reading would garble every accent."""
+    text = content.decode(errors="replace")
+    return 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore"))

@@ -14,7 +14,7 @@ from stance_core.ingest import limits
 from stance_core.ingest.columns import EDGES, Kind
 from stance_core.ingest.table import BATCH_BYTES, BATCH_ROWS, Batch, Broken, Hints, NothingToReadError, Table
 
-Row = list[str]
+Row = Sequence[str]
 TOP_ROWS = 60  # how far down a header is looked for
 
 _TOO_WIDE = "more cells than the header has: a separator inside a value needs quotes around the value"
@@ -59,7 +59,7 @@ def unique_names(header: Sequence[str]) -> list[str]:
     return list(names)
 
 
-def _header(top: list[Row], kind: Kind, hints: Hints) -> tuple[int, Row]:
+def _header(top: Sequence[Row], kind: Kind, hints: Hints) -> tuple[int, Row]:
     """The number of rows above the data, and the columns' names."""
     filled = [n for n, row in enumerate(top) if any(row)]
     body = [n for n in filled if not top[n][0].startswith(("#", "%"))] or filled
@@ -84,7 +84,7 @@ def _header(top: list[Row], kind: Kind, hints: Hints) -> tuple[int, Row]:
     return (first, [""] * width) if hints.no_header else (first + 1, top[first])
 
 
-def _is_edge(row: Row, below: list[Row]) -> bool:
+def _is_edge(row: Row, below: Sequence[Row]) -> bool:
     """Whether the first row of an edge list is an edge and not a header."""
     ends = row[:2]
     known = {cell for other in below for cell in other[:2]}

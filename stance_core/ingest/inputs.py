@@ -1,8 +1,7 @@
 """The tables in an input: a DataFrame, a file, or an archive of files."""
 
 import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,14 +9,16 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from stance_core.ingest import formats
+from stance_core.ingest import formats, layouts
 from stance_core.ingest.archives import unpack
 from stance_core.ingest.columns import Kind
 from stance_core.ingest.files import File
-from stance_core.ingest.table import Hints, Opener
+from stance_core.ingest.table import Hints, Opener, Table
 from stance_core.ingest.typed import frame_table
 
 Input: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+
+_COMPANIONS = ("account.js", "note-tweet.js")
 
 
 def input_name(given: Input) -> str:
@@ -27,23 +28,29 @@ def input_name(given: Input) -> str:
 
 def table_openers(given: Input, kind: Kind, hints: Hints, scratch: Path) -> Iterator[Opener]:
     """One for each table in `given`: an archive or a workbook may hold several."""
+    for open_table in _openers(given, kind, hints, scratch):
+        yield partial(_open, open_table, kind, hints)
+
+
+def is_account_file(name: str) -> bool:
+    """Whether this is a part of an X archive that only completes the account's other files."""
+    return name.rpartition("/")[2] in _COMPANIONS
+
+
+def _openers(given: Input, kind: Kind, hints: Hints, scratch: Path) -> Iterator[Opener]:
     if isinstance(given, pd.DataFrame):
         yield partial(frame_table, input_name(given), given)
         return
     path = Path(given).expanduser()
     files = unpack(path, scratch)
-    owner = _archive_owner([*files, File("account.js", path.with_name("account.js"))])
+    beside = [File(name, path.with_name(name)) for name in _COMPANIONS if path.with_name(name).is_file()]
+    companions = tuple(file for file in files if is_account_file(file.name)) or tuple(beside)
     for file in files:
         if not is_account_file(file.name):
-            yield from formats.tables(replace(file, given_encoding=hints.encoding, owner=owner), kind, hints)
+            yield from formats.tables(
+                replace(file, given_encoding=hints.encoding, companions=companions), kind, hints
+            )
 
 
-def is_account_file(name: str) -> bool:
-    """Whether this is the file of an X archive that names the account."""
-    return name.rpartition("/")[2] == "account.js"
-
-
-def _archive_owner(files: Sequence[File]) -> str:
-    heads = (file.head(10_000) for file in files if is_account_file(file.name) and file.path.is_file())
-    match = re.search(rb'"accountId"\s*:\s*"(\d+)"', next(heads, b""))
-    return match[1].decode() if match else ""
+def _open(open_table: Opener, kind: Kind, hints: Hints) -> Table:
+    return layouts.apply(open_table(), kind, hints)

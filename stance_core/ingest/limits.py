@@ -2,7 +2,7 @@
 
 from stance_core.errors import InputError
 
-MB = 1 << 20
+MB = 1_000_000
 
 FILE_BYTES = 100_000 * MB  # on disk or unpacked
 WHOLE_FILE_BYTES = 1_000 * MB  # of spreadsheets and XML graphs, unpacked
@@ -13,7 +13,7 @@ LINE_BYTES = 32 * MB  # also one JSON record
 ENCODING_BYTES = 32 * MB  # from which the encoding is detected
 NESTING = 1_000
 COLUMNS = 2_000
-SHEET_CELLS = 30_000_000
+SHEET_CELLS = 30_000_000  # in a sheet of an xlsx file, or in all sheets of an xls or ods file
 POST_CHARACTERS = 100_000
 TARGETS_PER_FILE = 500
 

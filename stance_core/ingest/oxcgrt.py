@@ -144,7 +144,9 @@ def _indicator_of(name: str) -> str | None:
 
 
 def _parts(table: Table) -> Iterator[tuple[str | None, pd.DataFrame]]:
-    roles = OXCGRT.require(table.name, table.columns, {})
+    if not OXCGRT.is_complete(table.columns, {}):
+        return
+    roles = OXCGRT.recognise(table.columns, {})
     if "date" in roles:
         held, columns = None, {roles["date"]: "date"}
         columns |= {name: found for name in table.columns if (found := _indicator_of(name))}
@@ -153,7 +155,7 @@ def _parts(table: Table) -> Iterator[tuple[str | None, pd.DataFrame]]:
         columns = {name: name for name in table.columns if held and re.fullmatch(_DAY, name)}
     if not columns.keys() - {roles.get("date")}:
         return
-    for cells, broken in table.batches():
+    for cells, broken, _ in table.batches():
         if broken:
             raise InputError(f"{table.name}, row {broken[0].row}: {broken[0].reason}.")
         yield held, cells[list(columns)].rename(columns=columns).join(_places(cells, roles))

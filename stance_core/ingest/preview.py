@@ -38,9 +38,8 @@ def preview(given: Input, kind: str | None, hints: Hints, scratch: Path) -> Prev
         result.kind = kind or _guess_kind(given, hints, scratch)
         table = _first_table(given, KINDS[result.kind], hints, scratch)
         result.format, result.columns = table.format, table.columns
-        result.roles = KINDS[result.kind].recognise(table.columns, hints.columns)
-        if first := next(table.batches(), None):
-            result.rows = first.cells.head(_ROWS_SHOWN)
+        result.roles = KINDS[result.kind].recognise(table.columns, {**table.roles, **hints.columns})
+        result.rows = table.sample.head(_ROWS_SHOWN)
         _read(result, table, hints)
     except InputError as error:
         result.problem, result.can_be_settled = error.problem, bool(error.advice)
@@ -52,7 +51,7 @@ def _read(result: Preview, table: Table, hints: Hints) -> None:
     reader, parts, skipped = READERS[result.kind](table, hints), [], []
     for rows in reader:
         parts += [rows[result.kind][COLUMNS[result.kind]]] if result.kind in rows else []
-        skipped += rows["skipped"]["reason"].tolist()
+        skipped += rows["skipped"].query("not kept")["reason"].tolist()
         if reader.count > _ROWS_CHECKED:
             break
     reasons = Counter(skipped).most_common()
@@ -84,7 +83,7 @@ def _first_table(given: Input, kind: Kind, hints: Hints, scratch: Path) -> Table
         except NothingToReadError as error:
             problems.append(str(error))
         else:
-            if kind.is_complete(table.columns, hints.columns):
+            if kind.is_complete(table.columns, {**table.roles, **hints.columns}):
                 return table
     if not tables:
         raise NothingToReadError(" ".join(problems[:3]) or f"{input_name(given)}: no {kind.name} in it.")

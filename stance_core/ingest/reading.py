@@ -71,11 +71,13 @@ def read_edges(file: Input, relation: str | None = None, **hints: Any) -> pd.Dat
 
 def _read(given: Input, kind: str, **options: Any) -> pd.DataFrame:
     hints, columns = Hints.of(options), COLUMNS[kind]
-    parts, skipped = [], Counter[str]()
+    parts, skipped, deleted = [], Counter[str](), list[str]()
     with tempfile.TemporaryDirectory() as scratch:
         for rows in chain.from_iterable(readers(given, kind, hints, Path(scratch), [])):
             parts += [rows[kind][columns]] if kind in rows else []
-            skipped.update(rows["skipped"]["reason"])
+            skipped.update(rows["skipped"].query("not kept")["reason"])
+            deleted += rows["deleted"]["id"].tolist() if "deleted" in rows else []
     for reason, count in skipped.items():
         _log.warning("%s: skipped %s: %s.", input_name(given), counted(count, "row"), reason)
-    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns, dtype="str")
+    read = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns, dtype="str")
+    return read[~read["id"].isin(deleted)] if deleted else read

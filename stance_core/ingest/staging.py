@@ -37,6 +37,7 @@ _COLUMNS = {
     "authors": "author handle attributes",
     "skipped": "file row reason content kept",
     "names": "author handle",
+    "deleted": "id",
 }
 _SCHEMAS = {
     table: pa.schema((name, _TYPES.get(name, pa.large_string())) for name in names.split())
@@ -76,7 +77,7 @@ def stage(given: Input, kind: str, hints: Hints, scratch: Path) -> Staged:
         }
         for reader in readers(given, kind, hints, staged.folder, passed_over):
             for rows in reader:
-                skipped = rows["skipped"] = rows["skipped"].assign(kept=rows["skipped"].get("kept", False))
+                skipped = rows["skipped"]
                 reasons.update(skipped["reason"][~skipped["kept"]].value_counts().to_dict())
                 for table, frame in rows.items():
                     if "place" in frame.columns:  # each table of an input counts its posts from zero

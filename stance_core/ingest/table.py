@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -10,6 +11,8 @@ from stance_core.errors import InputError, check_options
 
 BATCH_ROWS = 50_000
 BATCH_BYTES = 16 << 20
+SAMPLE_ROWS = 100
+MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "nat", "<na>", "-", "?", "\\n")  # in lower case
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Broken(NamedTuple):
 class Batch(NamedTuple):
     cells: pd.DataFrame  # text, "" where empty; indexed by the row's number in its file
     broken: list[Broken]
+    others: Mapping[str, pd.DataFrame] = {}  # what is no row of the table: "edges", "deleted" and "names"
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,14 @@ class Table:
     columns: list[str]
     batches: Callable[[], Iterator[Batch]]  # each call starts again from the top
     notes: tuple[str, ...] = ()
+    roles: Mapping[str, str] = field(default_factory=dict)  # role: column, where the format settles it
+    is_plain_text: bool = False  # whether what looks like HTML in a post is its author's own text
+
+    @cached_property
+    def sample(self) -> pd.DataFrame:
+        """The first rows."""
+        batches = (batch.cells.head(SAMPLE_ROWS) for batch in self.batches() if len(batch.cells))
+        return next(batches, pd.DataFrame(columns=self.columns, dtype="str"))
 
 
 Opener = Callable[[], Table]  # opens one table of a file, or raises `NothingToReadError`

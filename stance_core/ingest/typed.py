@@ -1,6 +1,7 @@
 """Cells that have types, from a DataFrame, a Parquet file, a sheet or JSON, as text."""
 
 import datetime
+import json
 from collections.abc import Iterator
 
 import numpy as np
@@ -24,7 +25,10 @@ def as_text(value: object) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if isinstance(value, list | dict):
-        return orjson.dumps(value, default=str).decode() if value else ""
+        try:
+            return orjson.dumps(value, default=str).decode() if value else ""
+        except orjson.JSONEncodeError:  # nested over 255 deep, or an integer of over 64 bits
+            return json.dumps(value, default=str, ensure_ascii=False, separators=(",", ":"), skipkeys=True)
     return str(value)
 
 

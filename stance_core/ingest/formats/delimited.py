@@ -2,15 +2,14 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice
+from itertools import chain, islice
 from typing import NamedTuple
 
-from stance_core.errors import InputError
 from stance_core.ingest import limits
 from stance_core.ingest.columns import EDGES, Kind
 from stance_core.ingest.files import File
@@ -19,6 +18,8 @@ from stance_core.ingest.table import Broken, Hints, NothingToReadError, Opener, 
 
 _ONE_COLUMN = "\x1f"  # a separator that no file uses
 _FORMS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars"}
+_UNCLOSED = "a quote opens and does not close"
+_MANY_UNCLOSED = 'many quotes open and do not close. Close them, and write a quote inside a value as "".'
 
 
 def recognises(file: File) -> bool:
@@ -99,30 +100,69 @@ def _plain_rows(file: File, dialect: _Dialect, _: list[Broken]) -> Iterator[Row]
 
 
 def _quoted_rows(file: File, dialect: _Dialect, broken: list[Broken]) -> Iterator[Row]:
-    record: list[str] = []  # the lines of the row being read
+    return chain.from_iterable(_QuotedRows(file, dialect, broken).by_block())
 
-    def lines() -> Iterator[str]:
-        for line in file.lines():
-            record.append(line)
-            yield line
-        record.append("")  # marks the end of the file
 
-    reader = dialect.rows(lines(), strict=True)
-    for number in count(1):
-        record.clear()
-        try:
-            yield next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            is_stray_quote = len(record) == 1 or re.search(r'" +([,;]|$)', record[-1])
-            if record[1:] == [""]:
-                broken.append(Broken(number, "a quote opens and the file ends before it closes", record[0]))
-                yield []
-            elif is_stray_quote and sum(map(len, record)) < limits.LINE_BYTES:
-                yield next(dialect.rows(record, strict=False))
+class _QuotedRows:
+    """A quote that never closes costs its row: the lines that it would swallow are read again."""
+
+    def __init__(self, file: File, dialect: _Dialect, broken: list[Broken]) -> None:
+        self._name, self._dialect, self._broken = file.name, dialect, broken
+        self._blocks = file.line_blocks()
+        self._pending: deque[str] = deque()
+        self._number = self._width = 0  # of the last row
+        self._reread, self._max_reread = 0, 3 * file.path.stat().st_size + limits.MB  # characters
+
+    def by_block(self) -> Iterator[Iterable[Row]]:
+        for block in self._blocks:
+            try:
+                rows = list(map(tuple, self._dialect.rows(block, strict=True)))  # tuples spare the collector
+            except csv.Error:  # a faulty quote, or a row that goes on in the next block
+                self._pending.extend(block)
+                yield self._one_by_one()
             else:
-                raise InputError(
-                    f"{file.name}, row {number}: a quote opens and does not close, which would swallow "
-                    'the rows after it. Close it, and write a quote inside a value as "".'
-                ) from error
+                self._number, self._width = self._number + len(rows), len(rows[-1])
+                yield rows
+
+    def _one_by_one(self) -> Iterator[Row]:
+        suspect = 0  # how many of the pending lines an unclosed quote took in
+        while self._pending:
+            self._number += 1
+            record: list[str] = []
+            row = self._next_row(record)
+            if row is None:
+                self._pending.extendleft(reversed(record[1:]))
+                self._reread += sum(map(len, record))
+                limits.check(self._name, self._reread, self._max_reread, _MANY_UNCLOSED)
+                suspect, record = len(record), record[:1]
+            # A short row there is the rest of a post that ran over several lines.
+            if row is None or (suspect > 0 and 0 < len(row) < self._width):
+                self._broken.append(Broken(self._number, _UNCLOSED, "".join(record)))
+                row = []
+            elif row and suspect <= 0:
+                self._width = len(row)
+            suspect -= len(record)
+            yield row
+
+    def _next_row(self, record: list[str]) -> Row | None:
+        """None if a quote in it does not close. The lines that were read go into `record`."""
+        at_end = False
+
+        def lines() -> Iterator[str]:
+            nonlocal at_end
+            while self._pending or self._read_block():
+                record.append(self._pending.popleft())
+                yield record[-1]
+            at_end = True
+
+        try:
+            return next(self._dialect.rows(lines(), strict=True))
+        except csv.Error:
+            is_stray_quote = len(record) == 1 or re.search(r'" +([,;]|$)', record[-1])
+            if is_stray_quote and not at_end and sum(map(len, record)) < limits.LINE_BYTES:
+                return next(self._dialect.rows(record, strict=False))
+        return None
+
+    def _read_block(self) -> bool:
+        self._pending.extend(next(self._blocks, ()))
+        return bool(self._pending)

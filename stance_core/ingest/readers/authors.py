@@ -4,7 +4,8 @@ import pandas as pd
 
 from stance_core.errors import InputError
 from stance_core.ingest.columns import AUTHORS
-from stance_core.ingest.readers.reader import ROUNDED_IDS, Reader, Rows, as_json, identifiers
+from stance_core.ingest.readers.identifiers import ROUNDED_IDS, identifiers
+from stance_core.ingest.readers.reader import Reader, Rows, as_json
 
 
 class AuthorReader(Reader):

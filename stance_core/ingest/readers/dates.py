@@ -3,8 +3,9 @@
 import re
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from functools import cached_property
 
 import numpy as np
@@ -13,8 +14,8 @@ import pyarrow as pa
 from dateutil import parser
 
 from stance_core.errors import InputError
-from stance_core.ingest.readers.strings import extract, map_distinct
-from stance_core.ingest.table import Hints
+from stance_core.ingest.readers.strings import contains, extract, map_distinct
+from stance_core.ingest.table import MISSING, Hints
 from stance_core.vocabulary import find_time_zone
 
 # The abbreviations that have one common meaning, each with its hours ahead of UTC.
@@ -25,12 +26,21 @@ _ABBREVIATIONS = (
 )
 _ZONES = {name: int(hours) for name, hours in re.findall(r"(\w+)([+-]\d+)", _ABBREVIATIONS)}
 _CLOCK_AND_ZONE = (
-    r"^(?P<date>.*?)(?:(?:T|,? +(?:AT +|- +)?)(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"^(?P<date>.*?)(?:(?:T|,? +(?:AT +|[-·] +)?)(?P<hour>\d\d?):(?P<minute>\d\d)"
     r"(?::(?P<second>\d\d(?:[.,]\d+)?))? *(?P<half>[AP]\.?M\.?)? *(?P<zone>.*))?$"
 )
 _NUMERIC = r"^(?P<first>\d\d?)[/.-] ?(?P<second>\d\d?)[/.-] ?(?P<year>\d{4}|\d\d)\b"
+_ZONE_NAME = r"[A-Z]{2,5}|[\[(]?[A-Z]+/[A-Z_/+-]+[\])]?|.*(?:TIME|ZEIT).*"
+_RESPELLINGS = {
+    r"(\d\d,? |\dT)(\d\d?)\.(\d\d)\.(\d\d)($|\D)": r"\1\2:\3:\4\5",  # 11.35.20
+    r"(\d\d,? |\dT)(\d\d?)[.H](\d\d)($|[ AP])": r"\1\2:\3\4",  # 11.35 and 11h35
+    r"( \d\d?) ?([AP]\.?M\b)": r"\1:00 \2",  # 6 PM
+    r"^((?:19|20)\d{6})[T ]?(\d\d)(\d\d)(\d\d)($|[Z +-])": r"\1 \2:\3:\4\5",  # 20200413T180500
+    r"^(\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?)(?: [-·]|,)? (.*\d{4}.*)$": r"\2 \1",  # the time before the date
+}
 _X_STYLE = r"^\w{3} (\w{3} +\d+) (\d\d:\d\d:\d\d) (\S+) (\d{4})$"  # Wed Apr 01 12:00:00 +0000 2020
 _ISO_WITH_ZONE = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6})?(Z|[+-]\d\d:?\d\d)"
+_LONGEST_GAP = pd.Timedelta(days=15 * 365)
 _EARLIEST, _LATEST = pd.Timestamp("1900-01-01"), pd.Timestamp("2200-01-01")
 
 
@@ -43,10 +53,10 @@ class Dates:
     whole: Callable[[], Iterator[pd.Series]]
     saw_no_zone: bool = False
 
-    def moments(self, cells: pd.Series, offsets: pd.Series | None = None) -> pd.Series:
+    def moments(self, cells: pd.Series, stated: pd.Series | None = None) -> pd.Series:
         """In UTC; NaT where unreadable. A day with no time is put at noon, to stay that day in most zones.
 
-        `offsets` stands in for zone abbreviations that mean different things in different countries.
+        `stated` is each row's zone from another column. It serves for a time that names no sure zone.
         """
         if cells.str.fullmatch(f"({_ISO_WITH_ZONE})?").all():
             try:
@@ -55,30 +65,46 @@ class Dates:
             except pa.ArrowInvalid:
                 pass
         local, zone = self._split(cells)
-        hours = _offsets(zone, offsets)
-        unknown = hours.isna() & zone.str.fullmatch("[A-Z]{2,5}|[A-Z]+/[A-Z_]+")
-        if unknown.any() and not self.hints.time_zone:
-            raise InputError(
-                f'{self.name}, row {zone[unknown].index[0]}: the time zone "{zone[unknown].iloc[0]}" is not '
-                "one we can be sure of.",
-                "Name it with --time-zone, as in --time-zone Asia/Kolkata.",
-            )
+        stated = (
+            zone.str[:0] if stated is None else stated.mask(stated.str.lower().isin(MISSING), "").str.upper()
+        )
+        hours = _offsets(zone, stated)
         moments = local - _timedelta(hours * 3600)
-        if (naive := ((zone == "") | unknown) & local.notna()).any():
-            self.saw_no_zone = True
-            summer = np.ones(naive.sum(), bool)  # for the hour that happens twice
-            given = find_time_zone(self.hints.time_zone or "UTC")
-            placed = local[naive].dt.tz_localize(given, ambiguous=summer, nonexistent="shift_forward")
-            moments[naive] = placed.dt.tz_convert(None)
+        pending = hours.isna() & local.notna() & zone.str.fullmatch(f"|{_ZONE_NAME}")
+        # The user's zone beats the column, which may describe the author and not the time.
+        names = zone if self.hints.time_zone else zone.mask(zone == "", stated)
+        for name in names[pending].unique():
+            rows = (pending & (names == name)).to_numpy()
+            summer = np.ones(rows.sum(), bool)  # for the hour that happens twice
+            time_zone = self._time_zone(name, local.index[rows][0])
+            placed = local[rows].dt.tz_localize(time_zone, ambiguous=summer, nonexistent="shift_forward")
+            moments[rows] = placed.dt.tz_convert(None).to_numpy()
         return moments
 
     def days(self, cells: pd.Series) -> pd.Series:
         """The day as it is written, whatever the zone."""
         return self._split(cells)[0].dt.normalize()
 
+    def _time_zone(self, name: str, row: int) -> str | timezone:
+        if (hours := _hours(name)) is not None and abs(hours) < 24:
+            return timezone(timedelta(hours=hours))
+        with suppress(InputError):
+            return find_time_zone(name.strip("[]()"))
+        if name and not self.hints.time_zone:
+            written = name.title() if " " in name else name
+            raise InputError(
+                f'{self.name}, row {row}: the time zone "{written}" is not one we can be sure of.',
+                "Name it with --time-zone, as in --time-zone Asia/Kolkata.",
+            )
+        self.saw_no_zone = True
+        return find_time_zone(self.hints.time_zone or "UTC")
+
     def _split(self, cells: pd.Series) -> tuple[pd.Series, pd.Series]:
         """The time on the writer's clock, and the zone as written."""
         tidy = cells.str.upper().str.replace("[\\s\u00a0\u202f]+", " ", regex=True)
+        if contains(tidy, "|".join(_RESPELLINGS)).any():
+            for pattern, usual in _RESPELLINGS.items():
+                tidy = tidy.str.replace(pattern, usual, regex=True)
         parts = extract(tidy.str.replace(_X_STYLE, r"\1 \4 \2 \3", regex=True), _CLOCK_AND_ZONE)
         hour, minute, second = (
             parts[name].str.replace(",", ".").replace("", default).astype("float64[pyarrow]").astype(float)
@@ -143,14 +169,29 @@ def _plausible(moments: pd.Series) -> pd.Series:
     return moments.where(moments.between(_EARLIEST, _LATEST) & (moments != pd.Timestamp(0)))
 
 
-def _offsets(zones: pd.Series, stated: pd.Series | None) -> pd.Series:
+def absurd(moments: pd.Series) -> pd.Series:
+    """The few times that are in the future, or cut off from the rest by a gap of many years."""
+    known = moments.dropna()
+    if known.empty:
+        return pd.Series(False, moments.index)
+    latest = pd.Timestamp.now("UTC").tz_localize(None) + pd.Timedelta(days=2)
+    is_absurd = (moments > latest) & (known.quantile(0.5, "lower") <= latest)
+    if known.max() - known.min() > _LONGEST_GAP:
+        ordered = known[known <= latest].sort_values(ignore_index=True)
+        few = max(len(ordered) // 100, int(len(ordered) > 2))
+        after_gap = ordered[(ordered.diff() > _LONGEST_GAP) & (ordered.index <= few)]
+        is_absurd |= moments < after_gap.max()
+    return is_absurd
+
+
+def _offsets(zones: pd.Series, stated: pd.Series) -> pd.Series:
+    """Hours ahead of UTC, for the times that name a zone."""
     hours = map_distinct(zones, _hours, "float64")
-    if stated is None:
+    if (other := map_distinct(stated, _hours, "float64")).isna().all():
         return hours
     # Daylight saving explains an hour's difference; more means another zone with the same letters.
-    other = _offsets(stated, None)
-    trusted = ((hours - other).abs() <= 1) | ~zones.str.fullmatch("[A-Z]{2,3}T") | (zones == "GMT")
-    return hours.where(trusted | other.isna(), other)
+    is_unsure = zones.str.fullmatch("[A-Z]{2,3}T|.*(?:TIME|ZEIT).*") & (zones != "GMT")
+    return hours.mask(is_unsure & other.notna() & ~((hours - other).abs() <= 1), other)
 
 
 def _hours(zone: str) -> float | None:

@@ -2,17 +2,27 @@
 
 import re
 import unicodedata
+from functools import cached_property
 
 import pandas as pd
 
 from stance_core.errors import InputError
 from stance_core.ingest.columns import EDGES, LINKS, find, key
-from stance_core.ingest.readers.reader import MISSING, ROUNDED_IDS, Reader, Rows, column, identifiers
-from stance_core.ingest.readers.strings import map_distinct
-from stance_core.ingest.table import Hints, Table
+from stance_core.ingest.readers.identifiers import (
+    ROUNDED_IDS,
+    ZERO_FILLED,
+    identifiers,
+    name_pairs,
+    zero_filled,
+)
+from stance_core.ingest.readers.reader import Reader, Rows
+from stance_core.ingest.readers.strings import column, map_distinct
+from stance_core.ingest.table import MISSING, Hints, Table
 from stance_core.vocabulary import RELATIONS
 
 _NO_RELATION = (*MISSING, "directed", "undirected", "mutual")
+_EITHER_MARK = r"[1-9]\d{0,2}[.,]\d{3}"
+_DECIMAL_COMMA = r"[\d.]*,\d*(?:[eE][+-]?\d+)?|\d+(?:\.\d{3}){2,}"
 _WORDS = {
     "follows": r"follow(s|ing|ed|ee)?|friends?",
     "likes": r"like[sd]?|favou?rite[sd]?",
@@ -49,10 +59,18 @@ class EdgeReader(Reader):
         }
         kept = self.skip(cells, faults)
         cells, edges = cells[kept], edges[kept]
+        is_zero_filled = zero_filled(edges["source"]) | zero_filled(edges["target"])
+        self.report_loss(cells, ZERO_FILLED, is_zero_filled)
+        names = [
+            name_pairs(edges[end], identifiers(column(cells, name))[0])
+            for end in ("source", "target")
+            if (name := find(cells.columns, f"{end}_handle {end}_screen_name {end}_username"))
+        ]
         both_ways = column(cells, find(cells.columns, "type")).str.lower().isin(("undirected", "mutual"))
         self.tally("Undirected edges, stored in both directions: {}.", both_ways)
         back = edges[both_ways & (edges["source"] != edges["target"])]
-        return {"edges": pd.concat([edges, back.rename(columns={"source": "target", "target": "source"})])}
+        edges = pd.concat([edges, back.rename(columns={"source": "target", "target": "source"})])
+        return {"edges": edges, "names": pd.concat(names)} if names else {"edges": edges}
 
     def _relations(self, cells: pd.DataFrame) -> pd.Series:
         name = self.roles.get("relation")
@@ -76,18 +94,34 @@ class EdgeReader(Reader):
         if text.lower() in MISSING:
             return 1.0
         text = re.sub(r"[\s']", "", unicodedata.normalize("NFKC", text))
-        if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
-            if "semicolons" in self.table.format and text.count(",") == 1 and "." not in text:
-                raise InputError(
-                    f'{self.table.name}: is the weight "{text}" above a thousand? Write it with no comma.'
-                )
-            text = text.replace(",", "")
-        elif "," in text or text.count(".") > 1:
-            text = text.replace(".", "").replace(",", ".")
+        if re.fullmatch(_EITHER_MARK, text):
+            has_decimal_comma = self._has_decimal_comma
+        else:
+            has_decimal_comma = bool(re.fullmatch(_DECIMAL_COMMA, text))
+        text = text.replace(".", "").replace(",", ".") if has_decimal_comma else text.replace(",", "")
         try:
             return float(text)
         except ValueError:
             return float("nan")
+
+    @cached_property
+    def _has_decimal_comma(self) -> bool:
+        """Whether 1.200 is twelve hundred, as the column's other numbers show."""
+        numbers = {text for cells in self.whole_column("weight") for text in cells.unique()}
+        unclear = {text for text in numbers if re.fullmatch(_EITHER_MARK, text)}
+        marks = {
+            bool(re.fullmatch(_DECIMAL_COMMA, text))
+            for text in numbers - unclear
+            if re.search(r"\d[.,]\d", text)
+        }
+        # With no other evidence, semicolons between cells suggest a decimal comma but do not settle it.
+        if len(marks) > 1 or (not marks and "semicolons" in self.table.format):
+            example = min(unclear, default="1.200")
+            raise InputError(
+                f'{self.table.name}: is the weight "{example}" above a thousand? No other weight settles it. '
+                "Write thousands with no separator, or add a decimal digit."
+            )
+        return marks == {True}
 
 
 def _relation(word: str) -> str | None:

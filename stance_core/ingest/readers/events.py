@@ -3,7 +3,8 @@
 import pandas as pd
 
 from stance_core.ingest.columns import EVENTS
-from stance_core.ingest.readers.reader import MISSING, Reader, Rows
+from stance_core.ingest.readers.reader import Reader, Rows
+from stance_core.ingest.table import MISSING
 
 
 class EventReader(Reader):

@@ -4,7 +4,9 @@ import pandas as pd
 
 from stance_core.errors import InputError
 from stance_core.ingest.columns import LABELS
-from stance_core.ingest.readers.reader import ROUNDED_IDS, Reader, Rows, identifiers
+from stance_core.ingest.readers.identifiers import ROUNDED_IDS, identifiers
+from stance_core.ingest.readers.reader import Reader, Rows
+from stance_core.ingest.table import MISSING
 from stance_core.vocabulary import ORIGINS
 
 
@@ -31,4 +33,7 @@ class LabelReader(Reader):
         )
         faults = {f"no {role}": labels[role] == "" for role in ("id", "stance", "target")}
         faults[ROUNDED_IDS] = rounded & (labels["text"] == "")
-        return {"labels": labels[self.skip(cells, faults)]}
+        kept = self.skip(cells, faults)
+        is_unread = labels["labelled_at"].isna() & ~self.cell(cells, "labelled_at").str.lower().isin(MISSING)
+        self.report_loss(cells, "the time of labelling could not be read", kept & is_unread)
+        return {"labels": labels[kept]}

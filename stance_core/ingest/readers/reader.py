@@ -3,32 +3,26 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import ClassVar
 
 import pandas as pd
 
 from stance_core.errors import InputError
-from stance_core.ingest import limits
-from stance_core.ingest.columns import Kind, find, key
+from stance_core.ingest import limits, suggestions
+from stance_core.ingest.columns import EDGES, OXCGRT, POSTS, Kind, find, likeliest_kind
 from stance_core.ingest.readers.dates import Dates
-from stance_core.ingest.readers.strings import map_distinct
+from stance_core.ingest.readers.strings import column, joined, map_distinct
 from stance_core.ingest.spreadsheet import unescape
-from stance_core.ingest.table import Hints, Table
+from stance_core.ingest.stances import stance_of
+from stance_core.ingest.table import SAMPLE_ROWS, Hints, NothingToReadError, Table
 from stance_core.vocabulary import STANCES
 
-# Rows for each staging table, and under "skipped" those left out: row, reason, content.
+# Rows for each staging table. Under "skipped" are those left out, and those `kept` that lost something.
 Rows = dict[str, pd.DataFrame]
 
-MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "nat", "<na>", "-", "?", "\\n")
-ROUNDED = "a spreadsheet or a float column has rounded them, as in 1.29E+18"
-ROUNDED_IDS = f"ids that have lost digits: {ROUNDED}"
-_STANCE_WORDS = {
-    "favor": "favor favour infavor infavour support supports supportive pro for",
-    "against": "against oppose opposes opposed con anti",
-    "none": "none neutral neither nostance",
-}
+_HOLDS_LEVELS = "it holds daily policy levels. In the app, import them on the Timeline page, under Policy."
 _CONTENT_KEPT = 2_000
 
 
@@ -52,7 +46,10 @@ class Reader:
 
     def __init__(self, table: Table, hints: Hints) -> None:
         self.table, self.hints = table, hints
-        self.roles = self.kind.require(table.name, table.columns, hints.columns)
+        self._chosen = {**table.roles, **hints.columns}
+        self.roles = self.kind.recognise(table.columns, self._chosen)
+        self._first_rows: pd.DataFrame | None = None
+        self._check_roles()
         self.count = 0  # rows seen, skipped ones included
         self._tallies: Counter[str] = Counter()
         self._skipped: list[pd.DataFrame] = []
@@ -61,15 +58,19 @@ class Reader:
 
     def __iter__(self) -> Iterator[Rows]:
         is_export = self.table.format.startswith("CSV") and find(self.table.columns, "p_favor origin kind")
-        for cells, broken in self.table.batches():
+        for cells, broken, others in self.table.batches():
             self.count += len(cells) + len(broken)
-            self._skipped = [pd.DataFrame(broken, columns=["row", "reason", "content"])]
+            self._skipped = [pd.DataFrame(broken, columns=["row", "reason", "content"]).assign(kept=False)]
+            if self._first_rows is None and len(cells):
+                self._first_rows = cells.head(SAMPLE_ROWS)
             # JSON records may bring new keys at any point.
-            self.roles = self.kind.recognise(list(cells.columns), self.hints.columns) | self.roles
+            self.roles = self.kind.recognise(list(cells.columns), self._chosen) | self.roles
             rows = self.convert(cells.apply(unescape) if is_export else cells) if len(cells) else {}
             skipped = pd.concat(self._skipped).astype({"row": int, "reason": "str", "content": "str"})
             content = skipped["content"].str[:_CONTENT_KEPT]
-            yield rows | {"skipped": skipped.assign(file=self.table.name, content=content)}
+            yield self._with_others(rows, others) | {
+                "skipped": skipped.assign(file=self.table.name, content=content)
+            }
 
     def convert(self, cells: pd.DataFrame) -> Rows:
         raise NotImplementedError
@@ -82,6 +83,7 @@ class Reader:
         return notes
 
     def tally(self, note: str, rows: pd.Series) -> None:
+        """Count `rows` in a note, whose {} stands for their number."""
         self._tallies[note] += int(rows.sum())
 
     def skip(self, cells: pd.DataFrame, faults: dict[str, pd.Series]) -> pd.Series:
@@ -89,11 +91,23 @@ class Reader:
         kept = pd.Series(True, cells.index)
         for reason, faulty in faults.items():
             if faulty.any():
-                rows = cells[kept & faulty]
-                content = [" | ".join(row) for row in rows.to_numpy(object).tolist()]
-                self._skipped.append(pd.DataFrame({"row": rows.index, "reason": reason, "content": content}))
+                self._name_rows(cells[kept & faulty], reason, kept=False)
                 kept &= ~faulty
         return kept
+
+    def report_loss(self, cells: pd.DataFrame, loss: str, rows: pd.Series) -> None:
+        """Count and name the `rows` that are kept though they lost something."""
+        if rows.any():
+            self.tally(f"Kept {{}}, but {loss}.", rows)
+            self._name_rows(cells[rows], loss, kept=True)
+
+    @property
+    def sample(self) -> pd.DataFrame:
+        """The first rows, without reading them again if they have been read."""
+        return self.table.sample if self._first_rows is None else self._first_rows
+
+    def fitting_column(self, role: str) -> str | None:
+        return suggestions.fitting_column(role, self.sample, {*self.roles.values(), "predicted"})
 
     def cell(self, cells: pd.DataFrame, role: str) -> pd.Series:
         return column(cells, self.roles.get(role))
@@ -139,21 +153,49 @@ class Reader:
     def _stance(self, code: str) -> str | None:
         for given, meaning in self.hints.stances.items():
             if str(given).strip().lower().removesuffix(".0") == code.lower().removesuffix(".0"):
-                if (stance := _stance_word(meaning or "")) is None:
+                if (stance := stance_of(meaning or "")) is None:
                     raise InputError(f'No stance "{meaning}". Use {", ".join(STANCES)}, or nothing.')
                 return stance
-        return _stance_word(code)
+        return stance_of(code)
 
+    def _check_roles(self) -> None:
+        """The user's choices and the required roles must have their columns."""
+        kind, name, columns = self.kind, self.table.name, self.table.columns
+        if unknown := self.hints.columns.keys() - kind.roles.keys():
+            raise InputError(f'No role "{min(unknown)}" in {kind.name}. Use one of: {", ".join(kind.roles)}.')
+        listed = ", ".join(column[:40] for column in columns[:30]) or "nothing"
+        for role, chosen in self.hints.columns.items():
+            if chosen and role not in self.roles:
+                raise NothingToReadError(f'{name}: no column "{chosen}" for {role}. Found: {listed}.')
+        for role in kind.required:
+            if role not in self.roles:
+                if OXCGRT.is_complete(columns, {}) and find(columns, "jurisdiction StringencyIndex"):
+                    raise NothingToReadError(f"{name}: {_HOLDS_LEVELS}", "Use `stance import levels`.")
+                problem = f"{name}: no {role} column. Found: {listed}."
+                fitting = self.fitting_column(role)
+                if (other := likeliest_kind(columns)) and other is not kind:
+                    problem, fitting = (
+                        f"{problem} It looks like a table of {other.name}: import it as {other.name}.",
+                        None,
+                    )
+                raise NothingToReadError(problem, f"Name it with {suggestions.option(role, fitting)}.")
 
-def _stance_word(word: str) -> str | None:
-    if word.lower() in (*MISSING, "unlabelled", "unlabeled"):
-        return ""
-    return next((stance for stance, words in _STANCE_WORDS.items() if key(word) in words.split()), None)
+    def _name_rows(self, cells: pd.DataFrame, reason: str, kept: bool) -> None:
+        rows = {"row": cells.index, "reason": reason, "content": joined(cells, " | ").array, "kept": kept}
+        self._skipped.append(pd.DataFrame(rows))
 
-
-def column(cells: pd.DataFrame, name: str | None) -> pd.Series:
-    """A column without the spaces around its values. One that is not there is all empty."""
-    return cells[name].str.strip() if name in cells.columns else pd.Series("", cells.index, "str")
+    def _with_others(self, rows: Rows, others: Mapping[str, pd.DataFrame]) -> Rows:
+        """Add what a file of posts or edges holds beside its rows."""
+        if self.kind not in (POSTS, EDGES):
+            return rows
+        if "edges" in others:
+            rows["edges"] = others["edges"].drop(columns="id").assign(weight=1.0)
+            self._tallies["Follows, likes and reposts with no text, read as edges: {}."] += len(rows["edges"])
+        if "deleted" in others:
+            rows["deleted"] = others["deleted"][["id"]]
+        if "names" in others:
+            rows["names"] = pd.concat([others["names"], rows.get("names")])
+        return rows
 
 
 def as_json(cells: pd.DataFrame) -> pd.Series:
@@ -161,12 +203,3 @@ def as_json(cells: pd.DataFrame) -> pd.Series:
     cells = cells.apply(lambda values: values.str.strip())
     lines = cells.mask(cells == "").to_json(orient="records", lines=True, force_ascii=False)
     return pd.Series(lines.split("\n")[:-1], cells.index, "str")
-
-
-def identifiers(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """Ids without the wrapping that spreadsheets and floats add, and which of them have lost digits."""
-    rounded = pd.Series(False, cells.index)
-    if cells.str.contains(r"[.+'\"@]").any():
-        rounded = cells.str.fullmatch(r"\d([.,]\d+)?[eE]\+\d+|\d{16,}\.0+")
-        cells = cells.str.replace(r"^(?:=\"(\d+)\"|'(\d+)|(\d+)\.0+|@([\w.]+))$", r"\1\2\3\4", regex=True)
-    return cells, rounded

@@ -3,38 +3,55 @@
 To add a platform, write a module that has `PLATFORMS`, and list it here.
 """
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Mapping
 from importlib import import_module
 
-from stance_core.ingest.formats.platforms import x
-from stance_core.ingest.formats.platforms.platform import Platform, Record
+from stance_core.ingest.files import File
+from stance_core.ingest.formats.platforms import x_archive
+from stance_core.ingest.formats.platforms.platform import Item, Platform, Record, flatten
 
-MODULES = ("x", "bluesky", "reddit")
+MODULES = (
+    "label_studio",
+    "x_scrapers",
+    "x",
+    "bluesky",
+    "reddit",
+    "mastodon",
+    "telegram",
+    "tiktok",
+    "instagram",
+)
 
-
-def recognise(name: str, top: list[Record], owner: str) -> Platform:
-    """The platform that wrote a file whose first records are `top`."""
-    if archive := x.recognise_archive(name, top, owner):
-        return archive
-    for module in MODULES:
-        for platform in import_module(f"{__name__}.{module}").PLATFORMS:
-            if any(map(platform.matches, top)):
-                return Platform(platform.name, partial(_with_labels, platform.rows))
-    return Platform("JSON", lambda record: [_flat(record)] if record else [])
-
-
-def _with_labels(rows: Callable[[Record], list[Record]], record: Record) -> list[Record]:
-    """A record's rows, with any labels that a researcher added to it."""
-    added = {name: record[name] for name in ("target", "stance", "label") if name in record}
-    return [row | added for row in rows(record)] if added else rows(record)
+GENERIC = Platform("JSON", lambda record: [flatten(record)] if record else [], is_plain_text=False)
+_LABEL_FIELDS = ("target", "stance", "label")
 
 
-def _flat(record: Record, prefix: str = "", depth: int = 3) -> Record:
-    row: Record = {}
-    for name, value in record.items():
-        if isinstance(value, dict) and depth:
-            row |= _flat(value, f"{prefix}{name}.", depth - 1)
-        else:
-            row[prefix + name] = value
-    return row
+def recognise(file: File, top: list[Record]) -> Platform | None:
+    """The platform that wrote `file`, whose first records are `top`."""
+    if captured := [record["data"] for record in top if _is_capture(record)]:
+        inner = recognise(file, captured) or GENERIC
+        return inner._replace(
+            name="Zeeschuimer", rows=lambda record: inner.rows(record["data"]), matches=_is_capture
+        )
+    known = (platform for module in MODULES for platform in import_module(f"{__name__}.{module}").PLATFORMS)
+    matching = (platform for platform in known if any(map(platform.matches, top)))
+    return x_archive.recognise(file, top) or next(matching, None)
+
+
+def with_own_fields(platform: Platform, chosen: Mapping[str, str]) -> Platform:
+    """Rows also get the labels that a researcher added to a record, and any field named as a column."""
+
+    def rows(record: Record) -> list[Item]:
+        items = platform.rows(record)
+        if not chosen and record.keys().isdisjoint(_LABEL_FIELDS):
+            return items
+        labels = {name: record[name] for name in _LABEL_FIELDS if name in record}
+        named = {name: value for name, value in flatten(record).items() if name in chosen.values()}
+        return [named | item | labels if isinstance(item, dict) else item for item in items]
+
+    return platform if platform is GENERIC else platform._replace(rows=rows)
+
+
+def _is_capture(record: Record) -> bool:
+    """Zeeschuimer wraps each item that it captures from a site."""
+    return "source_platform" in record and isinstance(record.get("data"), dict)
