@@ -1,4 +1,4 @@
-"""How fast files are imported and in how much memory.
+"""How fast files are imported and in how much memory, and how fast those past a limit are refused.
 
 The files are generated, so the corpora folder is needed only by the part `corpora`.
 """
@@ -14,9 +14,11 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
-from benchmarks.harness import Benchmark, timed
+from benchmarks.harness import Benchmark, peak_gb, timed
 from stance_core import StanceError, Workspace
+from tests.support.oversized import TOO_LARGE, TOO_MUCH, write_sparse
 
+_MEMORY_CAP = 4_500_000 * 1024  # bytes of address space, as `ulimit -v 4500000` sets
 _TEXT = """concat(
     if(i % 5 = 0, 'RT @user' || hash(i, 1) % 50000 || ': ', ''), 'Day ', i, ' of the order, and ',
     md5(i::TEXT), ' says "stay home", which is easy to say', if(i % 3 = 0, ' @user' || hash(-i) % 50000, ''),
@@ -70,6 +72,38 @@ def corpora(benchmark: Benchmark) -> pd.DataFrame:
     return pd.DataFrame(rows, dtype=object).fillna("")
 
 
+def refusals(benchmark: Benchmark) -> pd.DataFrame:
+    """A file past each limit, imported by a new process under a cap on its memory."""
+    names = [*TOO_LARGE, *TOO_MUCH]
+    return pd.DataFrame(
+        {"past the limit on": name, **benchmark.once(f"refusal-{name}", _refusal, name)} for name in names
+    )
+
+
+def _refusal(name: str) -> dict[str, str]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "input"
+        if name in TOO_LARGE:
+            write_sparse(path, *TOO_LARGE[name])
+        else:
+            content = TOO_MUCH[name][0]()
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            return pool.submit(_refuse, path).result()
+
+
+def _refuse(path: Path) -> dict[str, str]:
+    resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_CAP, _MEMORY_CAP))
+    workspace = Workspace(path.with_name("workspace"))
+    began = time.process_time()
+    try:
+        workspace.import_posts(path)
+    except StanceError as error:
+        seconds, message = time.process_time() - began, error.problem.partition(": ")[2].partition(". ")[0]
+        return {"CPU seconds": f"{seconds:.1f}", "peak GB": f"{peak_gb():.1f}", "message": message}
+    raise AssertionError(f"{path} was not refused")
+
+
 def _measure(name: str, rows: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "input"
@@ -104,4 +138,4 @@ def _verb(workspace: Workspace, kind: str) -> Callable:
 
 
 if __name__ == "__main__":
-    Benchmark("ingest", __doc__).run(speed, corpora)
+    Benchmark("ingest", __doc__).run(speed, corpora, refusals)

@@ -26,6 +26,14 @@ def times(*written, **hints):
         "April 13, 2020 at 6:05 p.m.",
         "4/13/20 6:05 PM",
         "13.04.2020 18:05",
+        "13-04-2020 18.05",
+        "13/04/2020 18h05",
+        "2020-04-13T18.05.00Z",
+        "20200413T180500Z",
+        "6:05 PM · Apr 13, 2020",
+        "Apr 13, 2020 · 6:05 PM UTC",
+        "2020-04-13 20:05 Europe/Paris",
+        "Mon Apr 13 2020 21:05:00 GMT+0300 (Turkey Standard Time)",
         "1586801100",
         "1586801100000",
         "43934.7534722222",
@@ -73,3 +81,22 @@ def test_missing_parts_are_never_filled_in():
     assert times("1 April 2020", "April 2020", "1 April", "2020-02-30") == ["2020-04-01 12:00:00", "", "", ""]
     with pytest.raises(InputError, match="not a whole date"):
         times("yesterday")
+
+
+def test_a_column_may_give_each_rows_zone():
+    zones = ["Europe/Istanbul", "-0400", "UTC", ""]
+    table = pd.DataFrame({"date": "2020-04-01 12:00", "timezone": zones, "text": "a"})
+    assert read_posts(table)["created_at"].dt.hour.tolist() == [9, 16, 12, 12]
+    assert set(read_posts(table, time_zone="Asia/Tokyo")["created_at"].dt.hour) == {3}
+
+
+def test_a_long_series_keeps_its_early_dates():
+    assert "" not in times(*(f"{year}-04-01" for year in (1950, 1951, 1980, 2020, 2021)))
+
+
+def test_the_times_in_x_ids_are_offered(workspace):
+    table = pd.DataFrame({"tweet_id": ["1245141398623596545"], "text": "a"})
+    assert "--column created_at=tweet_id" in str(workspace.import_posts(table)[0])
+    (post,) = read_posts(table, columns={"created_at": "tweet_id"}).itertuples()
+    assert (post.id, str(post.created_at)[:19]) == ("1245141398623596545", "2020-04-01 00:10:17")
+    assert "encode" not in str(workspace.import_posts(table.assign(tweet_id="1.24514E+18"))[0])

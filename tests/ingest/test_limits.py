@@ -1,16 +1,12 @@
 """Any input gives rows or our own error, and input past a limit is refused."""
 
 import gzip
-import io
 import json
 import zipfile
 from contextlib import suppress
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -19,47 +15,7 @@ from stance_core.ingest import limits, read_edges, read_posts
 from stance_core.ingest.reading import READERS
 from stance_core.ingest.staging import stage
 from stance_core.ingest.table import Hints
-
-
-def workbook(*cells):
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content) as book:
-        sheet = book.add_worksheet()
-        for cell in cells:
-            sheet.write(*cell)
-    return content.getvalue()
-
-
-def repeated_cell():
-    text = "a" * 32_000
-    return workbook(*((row, 0, text) for row in range(34_000)))
-
-
-def repeated_value():
-    content, text = io.BytesIO(), pa.DictionaryArray.from_arrays([0] * 100_000, ["a" * 90_000])
-    pq.write_table(pa.table({"text": text}), content, store_schema=False)
-    return content.getvalue()
-
-
-TOO_MUCH = {
-    "unpacked size": (lambda: gzip.compress(bytes(limits.UNPACK_ALLOWANCE + 1), 1), "unpacks to more"),
-    "archives in archives": (
-        lambda: gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"a")))),
-        "nested",
-    ),
-    "line": (lambda: b"text\n" + b"a" * 2 * limits.LINE_BYTES, "line is over"),
-    "JSON record": (lambda: b'[{"text": "' + b"a" * 3 * limits.LINE_BYTES, "over the limit"),
-    "nested arrays": (lambda: b"[" * 100_000, "nested"),
-    "nested objects": (lambda: b'{"text": "a"}\n' + b'{"a":' * 100_000, "nested"),
-    "nested XML": (lambda: b"<graphml>" + b"<a>" * 100_000, "nested"),
-    "XML entities": (lambda: b'<!DOCTYPE a [<!ENTITY b "c">]><graphml/>', "entity"),
-    "columns": (lambda: b"text" + b",a" * 100_000, "columns"),
-    "sheet": (lambda: workbook((0, 0, "text"), (1_000_000, 16_000, "a")), "spans over"),
-    "one cell many times": (repeated_cell, "MB of text"),
-    "one value many times": (repeated_value, "unpacks to over"),
-    "targets": (lambda: "text,target\n" + "".join(f"a,{n}\n" for n in range(600)), "500 targets"),
-    "cut archive": (lambda: gzip.compress(b"text\nhello\n")[:-9], "cannot be unpacked"),
-}
+from tests.support.oversized import TOO_LARGE, TOO_MUCH, ods, workbook, write_sparse, xls
 
 
 @pytest.mark.parametrize("what", TOO_MUCH)
@@ -69,10 +25,28 @@ def test_too_much_is_refused(write, what):
         read_posts(write(content()))
 
 
-def test_a_file_over_the_limit_is_refused_unread(write, monkeypatch):
-    monkeypatch.setattr(limits, "FILE_BYTES", 10)
-    with pytest.raises(InputError, match="over the limit"):
-        read_edges(write("source,target\n1,2\n"))
+@pytest.mark.parametrize("what", TOO_LARGE)
+def test_a_file_just_over_its_limit_is_refused_unread(tmp_path, what):
+    start, megabytes = TOO_LARGE[what]
+    write_sparse(file := tmp_path / "large", start, megabytes)
+    with pytest.raises(InputError, match=f"over the limit of {megabytes - 1:,} MB"):
+        read_edges(file)
+
+
+DEEP = '{"text": "7", "more": ' + '{"a": ' * 990 + "1" + "}" * 991
+WITHIN_LIMITS = {
+    "xls": lambda: xls((1, 0)),
+    "ods": lambda: ods("7"),
+    "columns": lambda: "text" + "".join(f",c{n}" for n in range(1_999)) + "\n7" + ",a" * 1_999,
+    "nesting in an array": lambda: f"[{DEEP}]",
+    "nesting in lines": lambda: f"{DEEP}\n{DEEP}\n",
+    "nested lists": lambda: '{"text": "7", "more": ' + "[" * 990 + "]" * 990 + "}",
+}
+
+
+@pytest.mark.parametrize("what", WITHIN_LIMITS)
+def test_what_is_within_the_limits_is_read(write, what):
+    assert set(read_posts(write(WITHIN_LIMITS[what]()))["text"]) == {"7"}
 
 
 def test_an_overlong_post_is_skipped_with_its_reason(workspace):
@@ -123,6 +97,8 @@ RECORDS = st.lists(st.dictionaries(NAMES, VALUES, max_size=9), max_size=3).map(
 WHOLE = [
     pd.DataFrame({"text": ["a", "b"]}).to_parquet(),
     workbook((0, 0, "text"), (1, 0, "a")),
+    xls((1, 0)),
+    ods("a"),
     gzip.compress(b"text\na\n", mtime=0),
     b'<graphml><graph><edge source="a" target="b"/></graph></graphml>',
 ]

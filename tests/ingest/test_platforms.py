@@ -12,17 +12,6 @@ LONG = "A long post that goes on " * 8 + "to its end"
 WHEN = "Wed Apr 01 12:00:00 +0000 2020"
 
 
-@pytest.fixture
-def imported(workspace):
-    def imported(*files, **hints):
-        report = workspace.import_posts(*files, **hints)[0]
-        posts = workspace.services.store.query("SELECT * FROM posts ORDER BY id").set_index("id")
-        edges = workspace.services.store.query("SELECT source, relation, target FROM edges")
-        return report, posts, {" ".join(edge) for edge in edges.itertuples(index=False)}
-
-    return imported
-
-
 def v1(number, user, text, **more):
     return {
         "id_str": number,
@@ -175,7 +164,10 @@ def test_a_reddit_dump_with_its_wide_window_and_deleted_authors(write, imported)
     report, posts, edges = imported(write(packed, "RC.zst"))
     assert posts["text"].tolist() == ["Yes", "No", "Masks?\n\nDiscuss"]
     assert posts["author"].fillna("nobody").tolist() == ["lee", "nobody", "kit"]
-    assert (edges, report.skipped) == ({"lee replies kit"}, {"no text": 1})
+    assert (edges, report.skipped) == (
+        {"lee replies kit"},
+        {"a notice that the post was removed or withheld": 1},
+    )
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,19 @@ SAVED_AS = {
     "Parquet": EXPECTED.to_parquet(),
     "gzip": gzip.compress(csv().encode()),
     "bzip2": bz2.compress(csv().encode()),
+    "bzip2, level 1": bz2.compress(csv().encode(), 1),
+    "zstd after a skippable frame": b"\x50\x2a\x4d\x18\x02\0\0\0ab" + zstd.compress(csv().encode()),
+    "JSON in two lists": f'{{"train": {CLEAN[:2].to_json(orient="records")}, "test": '
+    + CLEAN[2:].drop(columns="stance").to_json(orient="records")
+    + "}",
+    "JSON by row number": CLEAN.to_json(orient="index"),
+    "JSON deep in a reply": '{"id": 7, "message": "ok", "result": {"tags": [{"a": 1}], "items": '
+    + CLEAN.to_json(orient="records")
+    + "}}",
+    "JSON pages, one to a line": "".join(
+        '{"message": "ok", "items": ' + part.to_json(orient="records") + "}\n"
+        for part in (CLEAN[:2], CLEAN[:0], CLEAN[2:])
+    ),
     "zstd": zstd.compress(csv().encode()),
     "zip of several": zipped(
         a=csv(CLEAN[:1]), README="About these files", b=gzip.compress(csv(CLEAN[1:]).encode())
@@ -106,9 +119,22 @@ def test_one_column_of_text_is_not_cut_at_commas(write):
     ]
 
 
-def test_an_unclosed_quote_is_refused_and_swallows_nothing(write):
-    with pytest.raises(InputError, match="row 2: a quote opens"):
-        read_posts(write('id,text\n1,"open\n2,b\n3,"c"\n'))
+@pytest.mark.parametrize("last", ['3,"c"', "3,c"])
+def test_an_unclosed_quote_costs_only_its_row(write, workspace, imported, last):
+    report, posts, _ = imported(write(f'id,text\n0,"two\nlines"\n1,"open\n2,b\n{last}\n'))
+    assert posts["text"].to_dict() == {"0": "two\nlines", "2": "b", "3": "c"}
+    assert workspace.skipped_rows(report.id)[["row", "content"]].to_numpy().tolist() == [[3, '1,"open\n']]
+
+
+def test_rows_keep_their_lines_and_numbers_all_through_a_long_file(write, workspace):
+    rows = [f'{n},"one\ntwo\nthree {n}"' for n in range(20_000)]
+    rows[15_000] = '15000,"open'
+    (report,) = workspace.import_posts(write("\n".join(["id,text", *rows])))
+    assert (report.added, workspace.skipped_rows(report.id)["row"].tolist()) == (19_999, [15_002])
+
+
+def test_the_lines_of_a_post_that_a_file_ends_in_are_not_posts(write):
+    assert read_posts(write('text,id\na,1\n"cut in\nits second line'))["text"].tolist() == ["a"]
 
 
 def test_long_ids_beside_a_blank_stay_exact(write):
@@ -193,3 +219,70 @@ def test_a_mistyped_option_or_encoding_is_named(write):
         read_posts(write("text\na\n"), timezone="UTC")
     with pytest.raises(InputError, match='No encoding "klingon"'):
         read_posts(write("text\na\n"), encoding="klingon")
+
+
+def test_entities_are_decoded_once_and_tags_kept_unless_the_text_is_html(write):
+    texts = {
+        "R&amp;D &#39;x&#39; &amp;lt; a.org/?b&copy=1 &nosuch;": "R&D 'x' &lt; a.org/?b&copy=1 &nosuch;",
+        "use <b> or <br>": "use <b> or <br>",
+        "<p>One<br />two</p><p>1 &lt; 2</p>": "One\ntwo\n\n1 < 2",
+    }
+    assert read_posts(pd.DataFrame({"text": list(texts)}))["text"].tolist() == list(texts.values())
+
+
+def test_cleaning_a_text_does_not_change_the_id_made_from_it(write):
+    (post,) = read_posts(write("author,date,text\nkit,2020-04-01,R&amp;D\n")).itertuples()
+    assert (post.id, post.text) == ("ea2ce4cdfd982f9f", "R&D")
+
+
+def test_notices_are_not_posts_but_posts_about_them_are():
+    notices = [
+        "[ Removed by Reddit ]",
+        "[deleted by user]",
+        "[removed]",
+        "[ Removed by Reddit on account of violating the [content policy](/help/contentpolicy). ]",
+        "@kit's account has been withheld in Utopia in response to a legal demand. Learn more.",
+        "RT @kit: This Tweet from @kit has been withheld in Utopia based on local law(s). Learn more.",
+    ]
+    posts = ["Why was it [removed]?", "Her account has been withheld in Utopia!", "[deleted] scenes [x]"]
+    assert read_posts(pd.DataFrame({"text": notices + posts}))["text"].tolist() == posts
+
+
+def test_every_row_that_lost_something_is_named(write, workspace):
+    rows = [
+        "1,7,2020-04-01,whole",
+        "2,7,soon,unread date",
+        "3,7,,no date",
+        "4,1.29E+18,2020-04-01,rounded author",
+        "1.29E+18,7,2020-04-01,rounded id",
+        "6,7,2099-01-01,future",
+        "7,7,1970-01-02,long ago",
+    ]
+    (report,) = workspace.import_posts(write("\n".join(["id,author_id,date,text", *rows])))
+    named = workspace.skipped_rows(report.id)
+    assert (report.added, report.skipped, sorted(named["row"])) == (7, {}, [3, 4, 5, 6, 7, 8])
+    assert "could not be read" in named.set_index("row").loc[3, "reason"]
+
+
+@pytest.mark.parametrize(
+    ("content", "option"),
+    [
+        ('[{"said": "No toll, thanks", "tags": ["a"], "link": "https://a.example/a long", "n": 3}]', "said"),
+        ('{"feed": {"items": [{"said": "No toll", "by": "a1"}, {"said": "Yes toll", "by": "a2"}]}}', "said"),
+        ("a,b\n1,2020-04-01\n2,2020-04-02\n", "NAME"),
+    ],
+)
+def test_only_a_column_that_fits_is_suggested(write, content, option):
+    with pytest.raises(InputError, match=rf"--column text={option}\.$"):
+        read_posts(write(content))
+
+
+def test_columns_that_look_like_a_role_are_offered_and_not_taken(write, workspace):
+    file = write("text,sent,user_joined,sender,verdict\na,2020-04-01,2010-01-01,kit,against\n")
+    report = str(workspace.import_posts(file)[0])
+    assert all(f"--column {it}." in report for it in ("created_at=sent", "author=sender", "stance=verdict"))
+
+
+def test_a_posts_own_lists_are_not_taken_for_the_records(write):
+    lines = [{"body": text, "comments": [{"id": 1, "body": "c", "author": "kit"}]} for text in "ab"]
+    assert read_posts(write(lines))["text"].tolist() == ["a", "b"]
