@@ -168,6 +168,38 @@ def first_reading(bench: Benchmark) -> pd.DataFrame:
     )
 
 
+def cross_validation(bench: Benchmark) -> pd.DataFrame:
+    """On random labels, `lexical`'s cross-validated macro-F1 should be that of its predictions reshuffled."""
+    covid_cq, basque = corpora.covid_cq(bench.corpora), corpora.vaxxstance(bench.corpora)
+    networked = with_edges(bench.corpora, "vaxxstance_basque", "real", seed=0)
+    cases = {
+        "COVID-CQ, 400 labels": (covid_cq, FEATURES, 400, False, 40),
+        "COVID-CQ, 2,000 labels": (covid_cq, FEATURES, 2000, False, 20),
+        "VaxxStance with edges, 200 labels": (basque, networked, 200, False, 100),
+        "The same, and a source with those labels": (basque, networked, 200, True, 40),
+    }
+
+    def draws(rows: pd.DataFrame, features: Features, labels: int, shared: bool, count: int) -> list:
+        scores = []
+        for seed in range(count):
+            random = np.random.default_rng(seed)
+            posts = rows.sample(labels, random_state=seed).assign(stance=random.choice(TWO_CLASSES, labels))
+            task = Task("x", TWO_CLASSES, posts, (Source("y", posts),) if shared else (), seed=seed)
+            held_out = train(get_recipe("lexical"), task, features).held_out
+            assert held_out
+            truths = [posts["stance"], *(random.permutation(posts["stance"].tolist()) for _ in range(20))]
+            read, *reshuffled = (macro_f1(truth, held_out.stances, TWO_CLASSES) for truth in truths)
+            scores.append([read, np.mean(reshuffled)])
+        return scores
+
+    table = []
+    for name, case in cases.items():
+        read, chance = np.transpose(bench.once(f"random labels {name}", draws, *case))
+        error = np.std(read - chance, ddof=1) / np.sqrt(len(read))
+        table.append((name, len(read), read.mean(), chance.mean(), error))
+    return pd.DataFrame(table, columns=["case", "draws", "cross-validated", "chance", "error of the gap"])
+
+
 def student(bench: Benchmark) -> pd.DataFrame:
     """`fast` beside its teacher. Its lessons are the training posts left unlabelled."""
     everything = corpora.covid_cq(bench.corpora)
@@ -205,4 +237,4 @@ def student(bench: Benchmark) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    Benchmark("accuracy", __doc__).run(text, first_reading, networks, student)
+    Benchmark("accuracy", __doc__).run(text, first_reading, networks, cross_validation, student)

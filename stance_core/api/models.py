@@ -94,7 +94,8 @@ class ModelService:
     def evaluate(self, file: str | os.PathLike[str] | pd.DataFrame, target: str) -> Quality:
         """Score the target's model on a held-out labelled file, of which nothing is stored.
 
-        `seen_in_training` counts its posts whose text or author the model learned from.
+        `seen_in_training` counts its posts that share a text or an author with the labels of the target or
+        of the model's sources.
         """
         from stance_core.evaluation.held_out import evaluate
 
@@ -111,7 +112,8 @@ class ModelService:
         rows["author"] = pd.array(
             self.store.fetch(accounts.resolve, rows["author"].to_numpy(object, na_value=None)), "str"
         )
-        learned = self.store.fetch(posts.labelled, about)
+        sources = [self.targets.target(name) for name in self.store.fetch(models.sources, about.id)]
+        learned = pd.concat([self.store.fetch(posts.labelled, each) for each in (about, *sources)])
         return evaluate(model, rows.reset_index(drop=True), learned, self.features())
 
     # The steps of `train`, for the verbs that train in other ways.

@@ -42,17 +42,17 @@ def best_iteration(scores: Sequence[float], patience: int) -> tuple[int, bool]:
 
 
 def distill(strategy: DistillationStrategy, task: Task, features: Features) -> Distilled:
-    """Run the loop once on all labels and, if it reads them, once without each fold.
+    """Run the loop once on all labels, and once without each fold that it would otherwise learn from.
 
     No teacher in a fold's run has seen that fold, so its automatic labels cannot leak it. The iteration whose
     predictions stand for a fold is chosen on the other folds.
     """
     progress.report("Training the first teacher")
     generations = Generations(strategy, task, features)
-    folds = [
-        (out, Generations(strategy, rest, features) if strategy.borrowed is None else generations)
-        for out, rest in task.without_each_fold()
-    ]
+    folds = []
+    for out, rest in task.without_each_fold():
+        separate = strategy.without(task.labelled[out])
+        folds.append((out, Generations(separate, rest, features) if separate else generations))
 
     def held_out(iterations: Sequence[int]) -> Prediction | None:
         if not folds:

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 
 from stance_core.evaluation.metrics import macro_f1, quality
-from stance_core.evaluation.splits import apart_from, keyed
 from stance_core.features.source import Features
-from stance_core.models.folds import groups
+from stance_core.models.folds import groups, overlap
 from stance_core.models.model import Model, Prediction
 from stance_core.models.task import Task, is_random_sample
 from stance_core.results import Quality
@@ -39,5 +38,5 @@ def evaluate(model: Model, posts: pd.DataFrame, learned: pd.DataFrame, features:
     batches = (posts.iloc[start : start + _BATCH] for start in range(0, len(posts), _BATCH))
     predicted = np.concatenate([model.predict(batch, features).stances for batch in batches])
     classes = [stance for stance in STANCES if stance in model.classes or (posts["stance"] == stance).any()]
-    seen = len(posts) - len(apart_from(keyed(learned), keyed(posts)))
+    seen = int(overlap(posts, learned).sum())
     return quality(posts["stance"], predicted, classes, groups(posts)) | {"seen_in_training": seen}

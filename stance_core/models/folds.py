@@ -9,6 +9,13 @@ from stance_core.identity import text_keys
 
 FOLDS = 5
 
+# Nested cross-validation needs a model without each fold, and one without each two folds.
+_FIRST, _SECOND = np.triu_indices(FOLDS)
+_PAIR = np.zeros((FOLDS, FOLDS), int)
+_PAIR[_FIRST, _SECOND] = _PAIR[_SECOND, _FIRST] = np.arange(len(_FIRST))
+# Beyond this many rows those ten more models would triple the time, and no longer change the scores.
+MOST_NESTED = 1500
+
 
 def groups(posts: pd.DataFrame) -> np.ndarray:
     """A number per post, shared by posts that a chain of common authors or texts connects."""
@@ -35,3 +42,31 @@ def assign_folds(posts: pd.DataFrame, seed: int) -> np.ndarray:
         fold[number] = np.argmin(filled @ (holds[number] + 1e-6))
         filled[fold[number]] += holds[number]
     return fold[group]
+
+
+def overlap(posts: pd.DataFrame, others: pd.DataFrame, folds: np.ndarray | None = None) -> np.ndarray:
+    """Which `posts` share a text or an author with `others`. Given their `folds`, a column per fold."""
+    texts, other_texts = (text_keys(table["text"].tolist()) for table in (posts, others))
+
+    def shared(rows: np.ndarray | slice) -> np.ndarray:
+        by_author = posts["author"].isin(others["author"][rows].dropna()).to_numpy()
+        return by_author | np.isin(texts, other_texts[rows])
+
+    return shared(slice(None)) if folds is None else np.stack([shared(folds == n) for n in range(FOLDS)], 1)
+
+
+def training_sets(in_fold: np.ndarray) -> np.ndarray:
+    """Given the folds that each row overlaps, a column per model of cross-validation: the rows it may use."""
+    return ~in_fold if len(in_fold) > MOST_NESTED else ~(in_fold[:, _FIRST] | in_fold[:, _SECOND])
+
+
+def nested(scores: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """Out-of-fold scores, from (posts, training sets, classes) to (1 + FOLDS, posts, classes).
+
+    In layer 0 a post is scored without its own fold. In layer 1 + k it is scored without fold k as well,
+    unless the sets leave out only one fold each, or there is only one set.
+    """
+    sets = np.vstack([_PAIR[folds, folds], _PAIR[:, folds]])
+    if scores.shape[1] < len(_FIRST):
+        sets[:] = folds if scores.shape[1] == FOLDS else 0
+    return scores[np.arange(len(folds)), sets]

@@ -73,19 +73,6 @@ def fit_fusion(method: str, held_out: Parts, truth: np.ndarray, design_effect: f
     return Fusion(method, weights, pool.bias, prior)
 
 
-def fuse_held_out(
-    method: str, held_out: Parts, truth: np.ndarray, folds: np.ndarray, design_effect: float = 1.0
-) -> np.ndarray:
-    """Each fold's fused probabilities, from a fusion that was fitted on the other folds."""
-    fused = np.zeros_like(next(iter(held_out.values())))
-    for fold in np.unique(folds):
-        out = folds == fold
-        others = {name: part[~out] for name, part in held_out.items()}
-        fusion = fit_fusion(method, others, truth[~out], design_effect)
-        fused[out] = fusion({name: part[out] for name, part in held_out.items()})
-    return fused
-
-
 def log_odds(probabilities: np.ndarray) -> np.ndarray:
     """Centred on zero, which is also what abstaining gives."""
     logs = np.log(probabilities.clip(1e-6))

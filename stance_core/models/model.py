@@ -11,7 +11,7 @@ from stance_core.errors import InputError, NotReadyError
 from stance_core.features.device import with_cpu_fallback
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel
-from stance_core.models.fusion import Fusion, Parts, fit_fusion, fuse_held_out
+from stance_core.models.fusion import Fusion, Parts, fit_fusion
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
 from stance_core.vocabulary import CHANNELS, PROBABILITIES
@@ -93,8 +93,20 @@ def train(recipe: Recipe, task: Task, features: Features, channels: list[str] | 
     model = Model(task.classes, channels_learned, replace(fusion, prior=task.class_counts + 1.0))
     if len(parts) < len(learned) or task.labelled.empty:
         return Trained(model, None)
-    fused = fuse_held_out(recipe.fusion, parts, task.truth, task.folds, task.design_effect)
-    return Trained(model, Prediction(task.classes, fused, parts))
+    by_fold = {name: result.by_fold for name, result in learned.items() if result.by_fold is not None}
+    return Trained(model, Prediction(task.classes, _fused(recipe.fusion, parts, by_fold, task), parts))
+
+
+def _fused(method: str, held_out: Parts, by_fold: Parts, task: Task) -> np.ndarray:
+    """Each fold's fused probabilities, from a fusion that was fitted without that fold."""
+    fused = np.zeros((len(task.truth), len(task.classes)))
+    for fold in np.unique(task.folds):
+        out = task.folds == fold
+        unseen = held_out | {name: part[fold] for name, part in by_fold.items()}
+        others = {name: part[~out] for name, part in unseen.items()}
+        fusion = fit_fusion(method, others, task.truth[~out], task.design_effect)
+        fused[out] = fusion({name: part[out] for name, part in held_out.items()})
+    return fused
 
 
 def out_of_fold(recipe: Recipe, channel: str, task: Task, features: Features) -> np.ndarray:

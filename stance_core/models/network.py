@@ -1,5 +1,6 @@
 """The network channels of `auto` and `lexical`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,8 @@ from scipy.special import softmax
 
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel, Learned
-from stance_core.models.ridge import Linear, Matrix, Ridge
+from stance_core.models.folds import FOLDS
+from stance_core.models.ridge import Matrix, Ridge
 from stance_core.models.stacking import Head, WeightPrior, logits, stack
 from stance_core.models.task import Task
 from stance_core.vocabulary import NETWORK_CHANNELS
@@ -42,28 +44,28 @@ def learn_network(name: str, task: Task, features: Features, method: str) -> Lea
         return None
     views = {"position": features.embedding(relation, method)[end], "ties": _unit_rows(graph.ties_from(end))}
 
-    def fit(
-        view: str, rows: np.ndarray, truth: np.ndarray, folds: np.ndarray | None
-    ) -> tuple[Linear, np.ndarray]:
+    def heads_of(posts: pd.DataFrame, in_fold: np.ndarray, prior: WeightPrior) -> Iterator[Head]:
+        theirs = accounts.get_indexer(posts["author"])
+        theirs, truth, in_fold = (values[theirs >= 0] for values in (theirs, task.codes(posts), in_fold))
+        if len(np.unique(truth)) < 2:
+            return
         # An author's tenth post says less about their ties than the first did.
-        importance = np.bincount(rows)[rows] ** -0.5
-        ridge = Ridge(views[view][rows].astype(np.float32), rescale=False)
-        return ridge.fit(truth, classes, _PENALTY[view], folds, importance)
+        importance = np.bincount(theirs)[theirs] ** -0.5
+        for view, vectors in views.items():
+            ridge = Ridge(vectors[theirs].astype(np.float32), rescale=False)
+            fitted = ridge.cross_fit(
+                truth, classes, _PENALTY[view], in_fold, vectors[rows[known]], importance
+            )
+            yield Head(view, *fitted, prior)
 
-    heads = [
-        Head(view, *fit(view, rows[known], task.truth[known], task.folds[known]), _OWN) for view in views
-    ]
+    heads = list(heads_of(task.labelled, np.eye(FOLDS, dtype=bool)[task.folds], _OWN))
     for source in task.usable_sources:
-        theirs, truth = accounts.get_indexer(source.labelled["author"]), task.codes(source.labelled)
-        if len(np.unique(truth[theirs >= 0])) > 1:
-            for view in views:
-                linear, _ = fit(view, theirs[theirs >= 0], truth[theirs >= 0], None)
-                heads.append(Head(view, linear, linear(views[view][rows[known]]), _SOURCE))
+        heads += heads_of(source.labelled, task.shared_folds(source.labelled), _SOURCE)
 
-    held_out = np.full((len(rows), classes), np.nan)
-    merged, held_out[known] = stack(heads, task.truth[known], task.folds[known])
+    by_fold = np.full((FOLDS, len(rows), classes), np.nan)
+    merged, by_fold[:, known] = stack(heads, task.truth[known], task.folds[known])
     probabilities = softmax(logits(merged, views), axis=1).astype(np.float32)
-    return Learned(AccountChannel(accounts, probabilities), held_out)
+    return Learned.nested(AccountChannel(accounts, probabilities), by_fold, task.folds)
 
 
 def _unit_rows(ties: sparse.csr_array) -> Matrix:

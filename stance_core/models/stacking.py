@@ -7,6 +7,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
+from stance_core.errors import StanceError
+from stance_core.models.folds import FOLDS, nested
 from stance_core.models.ridge import Linear, Matrix
 
 # Rare classes count for more, by this power of their rarity: 0 serves accuracy and 1 serves recall.
@@ -55,6 +57,8 @@ def fit_pool(scores: np.ndarray, truth: np.ndarray, priors: Sequence[WeightPrior
 
     bounds = [(None if prior.may_be_negative else 0, None) for prior in priors] + [(None, None)] * classes
     best = minimize(loss, mean, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-5})
+    if not best.success:
+        raise StanceError(f"The heads' weights did not converge ({best.message}). Try another seed.")
     return Pool(best.x[:count], best.x[count:]), best.fun
 
 
@@ -63,8 +67,8 @@ class Head:
     view: str
     """The kind of features it reads."""
     linear: Linear
-    held_out: np.ndarray
-    """Its scores for the labelled posts, none of them from having seen that post's label."""
+    scores: np.ndarray
+    """For the labelled posts, as `Ridge.cross_fit` gives them; or (posts, 1, classes) if it used no label."""
     prior: WeightPrior
 
 
@@ -73,16 +77,16 @@ def logits(heads: dict[str, Linear], views: Mapping[str, Matrix]) -> np.ndarray:
 
 
 def stack(heads: list[Head], truth: np.ndarray, folds: np.ndarray) -> tuple[dict[str, Linear], np.ndarray]:
-    """One function per view, whose outputs add up to the log-odds; and held-out probabilities."""
-    scores, priors = np.stack([head.held_out for head in heads]), [head.prior for head in heads]
-    held_out = np.zeros(scores.shape[1:])
-    for fold in np.unique(folds):
-        out = folds == fold
-        held_out[out] = fit_pool(scores[:, ~out], truth[~out], priors)[0](scores[:, out])
+    """One function per view, whose outputs add up to the log-odds; and `Learned.by_fold`."""
+    scores = np.stack([nested(head.scores, folds) for head in heads], axis=1)
+    priors = [head.prior for head in heads]
+    by_fold = np.zeros((FOLDS, *scores.shape[2:]))
+    for fold, unseen in enumerate(scores[1:]):
+        by_fold[fold] = fit_pool(unseen[:, folds != fold], truth[folds != fold], priors)[0](unseen)
 
-    pool, _ = fit_pool(scores, truth, priors)
+    pool, _ = fit_pool(scores[0], truth, priors)
     merged = {heads[0].view: Linear(np.zeros_like(heads[0].linear.weights), pool.bias)}
     for head, weight in zip(heads, pool.weights, strict=True):
         part = head.linear * weight
         merged[head.view] = merged[head.view] + part if head.view in merged else part
-    return merged, held_out
+    return merged, by_fold

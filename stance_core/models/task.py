@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from stance_core.models.folds import assign_folds
+from stance_core.models.folds import assign_folds, overlap
 
 FEWEST_SCORED = 20
 
@@ -83,10 +83,22 @@ class Task:
         return np.bincount(truth, minlength=len(self.classes))
 
     def without_each_fold(self) -> Iterator[tuple[np.ndarray, "Task"]]:
-        """Each fold's rows, and the task without them: for whatever has to be trained anew for each fold."""
+        """Each fold's rows, and the task without them and without source posts of their texts or authors."""
+        shared = [(source, self.shared_folds(source.labelled)) for source in self.sources]
         for fold in np.unique(self.folds):
             out = self.folds == fold
-            yield out, replace(self, labelled=self.labelled[~out])
+            sources = tuple(Source(source.topic, source.labelled[~rows[:, fold]]) for source, rows in shared)
+            yield out, replace(self, labelled=self.labelled[~out], sources=sources)
+
+    def shared_folds(self, posts: pd.DataFrame) -> np.ndarray:
+        """For each of another set's posts, the folds with which it shares a text or an author."""
+        return overlap(posts, self.labelled, self.folds)
+
+    def only(self, labelled: np.ndarray, unlabelled: np.ndarray) -> "Task":
+        """The task on these rows, each of which stays in its fold."""
+        part = replace(self, labelled=self.labelled[labelled], unlabelled=self.unlabelled[unlabelled])
+        vars(part)["folds"] = self.folds[labelled]
+        return part
 
     def codes(self, posts: pd.DataFrame) -> np.ndarray:
         """Each post's stance as its position in `classes`."""

@@ -1,6 +1,8 @@
 """The text channel of `auto` and `lexical`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ from stance_core.features.hub import Checkpoint
 from stance_core.features.source import Features
 from stance_core.features.words import bag_of_words
 from stance_core.models.channel import Channel, Learned
+from stance_core.models.folds import FOLDS
 from stance_core.models.ridge import Linear, Matrix, Ridge
 from stance_core.models.stacking import Head, WeightPrior, logits, stack
 from stance_core.models.task import Source, Task, fingerprint
@@ -52,35 +55,42 @@ def learn_text(task: Task, features: Features, encoder: Checkpoint | None) -> Le
 
     heads = zero_shot_heads(views, classes, count)
     for source in task.usable_sources:
-        for view, linear in _source_heads(source, task, encoder, features).items():
-            if len(texts) >= FEWEST_POSTS:
-                # The target's name shifts every score alike, and says nothing about stance.
-                linear = Linear(linear.weights, linear.bias - linear(views[view]).mean(0))
-            shared = replace(_SOURCE[view], mean=_SOURCE[view].mean / len(task.usable_sources))
-            heads.append(Head(view, linear, linear(views[view][:count]), shared))
-
+        heads += _source_heads(source, task, views, encoder, features)
     if len(np.unique(task.truth)) > 1:
+        in_fold = np.eye(FOLDS, dtype=bool)[task.folds]
         for view in (view for view in _PENALTY if view in views):
-            linear, held_out = Ridge(views[view][:count]).fit(task.truth, classes, _PENALTY[view], task.folds)
-            heads.append(Head(view, linear, held_out, _OWN[view]))
+            fitted = Ridge(views[view][:count]).cross_fit(task.truth, classes, _PENALTY[view], in_fold)
+            heads.append(Head(view, *fitted, _OWN[view]))
 
-    merged, held_out = stack(heads, task.truth, task.folds)
-    return Learned(TextChannel(task.topic, encoder, merged), held_out)
+    merged, by_fold = stack(heads, task.truth, task.folds)
+    return Learned.nested(TextChannel(task.topic, encoder, merged), by_fold, task.folds)
 
 
 def _source_heads(
-    source: Source, task: Task, encoder: Checkpoint | None, features: Features
-) -> dict[str, Linear]:
-    """A head per view, trained on a source alone. It is the same whatever labels the target has."""
+    source: Source, task: Task, views: dict[str, Matrix], encoder: Checkpoint | None, features: Features
+) -> Iterator[Head]:
+    """A head per view, trained on a source. A fold is scored without the source posts that it overlaps."""
+    truth, classes, shared = (
+        task.codes(source.labelled),
+        len(task.classes),
+        task.shared_folds(source.labelled),
+    )
+    source_views = cache(partial(read_views, source.labelled, source.topic, encoder, features))
+    key = (fingerprint(source.labelled), source.topic, task.classes, encoder)
 
-    def train() -> dict[str, Linear]:
-        views = read_views(source.labelled, source.topic, encoder, features)
-        truth = task.codes(source.labelled)
-        return {
-            view: Ridge(views[view]).fit(truth, len(task.classes), penalty)[0]
-            for view, penalty in _PENALTY.items()
-            if view in views
-        }
+    def fit(view: str) -> Linear:
+        return Ridge(source_views()[view]).fit(truth, classes, _PENALTY[view])[0]
 
-    key = ("source heads", fingerprint(source.labelled), source.topic, task.classes, encoder)
-    return features.remember(key, train)
+    for view in (view for view in _PENALTY if view in views):
+        if shared.any():
+            ridge = Ridge(source_views()[view])
+            linear, scores = ridge.cross_fit(truth, classes, _PENALTY[view], shared, views[view])
+        else:  # One head serves every fold, whatever labels the target has.
+            linear = features.remember((view, *key), partial(fit, view))
+            scores = linear(views[view])[:, None]
+        if len(scores) >= FEWEST_POSTS:
+            # The target's name shifts every score alike, and says nothing about stance.
+            linear = Linear(linear.weights, linear.bias - linear(views[view]).mean(0))
+            scores = scores - scores.mean(0)
+        prior = replace(_SOURCE[view], mean=_SOURCE[view].mean / len(task.usable_sources))
+        yield Head(view, linear, scores[: len(task.labelled)], prior)

@@ -26,7 +26,7 @@ def zero_shot_heads(views: dict[str, Matrix], classes: int, labelled: int) -> li
     """The heads that need no label. The first `labelled` rows of each view are the labelled posts."""
 
     def head(view: str, linear: Linear, prior: WeightPrior) -> Head:
-        return Head(view, linear, linear(views[view][:labelled]), prior)
+        return Head(view, linear, linear(views[view][:labelled])[:, None], prior)
 
     if "entailment" not in views:
         return [head("words", _cue_words(classes), WeightPrior(0.5, 0.3))]

@@ -21,8 +21,10 @@ class DistillationStrategy(ABC):
     most_iterations: ClassVar[int]
     patience: ClassVar[int] = 1
     """The loop stops after this many students in a row that fail to beat the best model so far."""
-    borrowed: pd.DataFrame | None = None
-    """Another set's labelled posts, to learn from in place of the target's."""
+
+    def without(self, posts: pd.DataFrame) -> "DistillationStrategy | None":
+        """The strategy for a run that will be judged on `posts`. `None` if the run on all labels will do."""
+        return self
 
     @abstractmethod
     def first_teacher(self, task: Task, features: Features) -> Model: ...

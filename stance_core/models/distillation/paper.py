@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from stance_core.errors import NotReadyError
 from stance_core.features.source import Features
 from stance_core.models.distillation.loop import DistillationStrategy, with_automatic
+from stance_core.models.folds import overlap
 from stance_core.models.fusion import Fusion
 from stance_core.models.model import Model, Prediction
 from stance_core.models.neural.dense import DenseChannel
@@ -26,8 +28,20 @@ class PaperStrategy(DistillationStrategy):
 
     recipe: FrozenBert
     borrowed: pd.DataFrame | None = None
+    """Another set's labelled posts, to learn from in place of the target's."""
     sentiment: bool = False
     """Whether the `borrowed` posts' favor and against stand for a positive and a negative sentiment."""
+
+    def without(self, posts: pd.DataFrame) -> DistillationStrategy | None:
+        if self.borrowed is None:
+            return self
+        shared = overlap(self.borrowed, posts)
+        if self.borrowed["stance"][~shared].nunique() < 2:
+            raise NotReadyError(
+                "The first teacher cannot be validated: its posts share their texts or authors with one fold "
+                "of the target's labels. Choose another source, or label posts by more authors."
+            )
+        return replace(self, borrowed=self.borrowed[~shared]) if shared.any() else None
 
     def first_teacher(self, task: Task, features: Features) -> Model:
         if not self.sentiment:

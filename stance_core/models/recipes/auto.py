@@ -1,6 +1,6 @@
 """The default: `lexical`, with a frozen NLI model reading the posts whose language it knows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -32,15 +32,15 @@ class Auto(Lexical):
             return learn_text(task, features, encoder)
 
         covered = written_in(task.labelled["text"], languages)
-        pool = task.unlabelled[written_in(task.unlabelled["text"], languages)]
-        nli = learn_text(replace(task, labelled=task.labelled[covered], unlabelled=pool), features, encoder)
+        pool = written_in(task.unlabelled["text"], languages)
+        nli = learn_text(task.only(covered, pool), features, encoder)
         if task.labelled.empty and not task.usable_sources:
             return nli  # With no labels, `lexical` is no better in another language.
 
         lexical = super().learn_text(task, features)
-        held_out = np.array(lexical.held_out)
-        held_out[covered] = nli.held_out
-        return Learned(ByLanguage(languages, nli.channel, lexical.channel), held_out)
+        by_fold = np.array(lexical.by_fold)
+        by_fold[:, covered] = nli.by_fold
+        return Learned.nested(ByLanguage(languages, nli.channel, lexical.channel), by_fold, task.folds)
 
 
 @dataclass(frozen=True)

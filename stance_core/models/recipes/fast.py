@@ -71,7 +71,7 @@ class Fast(Auto):
             f"The student gives the same stance as `auto` on {np.equal(*answers).mean():.0%} of {size:,} "
             "posts that it did not learn from."
         )
-        return Learned(replace(student, note=note), held_out)
+        return Learned(replace(student, note=note), held_out, teacher.by_fold)
 
     def _students(
         self, teacher_logits: list, posts: pd.DataFrame, holdout: pd.DataFrame, topic: str, features: Features
