@@ -16,7 +16,7 @@ _NONE_ODDS = -4.0
 
 _FAVOR = """support, supports, supporting, agree, thank, thanks, grateful, proud, love, great, good, best,
 glad, right thing, well done, works, working, necessary, needed, protect, protects, save lives, saves, safe,
-prior, stand with, vote for, endorse, approve, in favor, in favour, yes, hope, smart, responsible, worth"""
+trust, stand with, vote for, endorse, approve, in favor, in favour, yes, hope, smart, responsible, worth"""
 _AGAINST = """oppose, opposed, against, disagree, stop, end, enough, wrong, bad, worst, hate, stupid, idiot,
 ridiculous, useless, pointless, insane, lie, lies, liar, hoax, scam, fraud, corrupt, tyranny, shame, disgrace,
 disaster, failed, failure, destroy, destroying, ruin, ruined, refuse, resign, never, sick of, tired of"""
