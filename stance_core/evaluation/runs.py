@@ -13,7 +13,7 @@ from stance_core.evaluation.concatenation import concatenations
 from stance_core.evaluation.outcome import CONCATENATION, Outcome, ablations, choice
 from stance_core.evaluation.plan import Plan, Step
 from stance_core.features.source import Features
-from stance_core.models.model import out_of_fold, train
+from stance_core.models.model import CrossValidated, out_of_fold, train
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
 
@@ -24,8 +24,8 @@ def run(recipe: Recipe, task: Task, test: pd.DataFrame, features: Features) -> O
     model, held_out = train(recipe, task, features)
     prediction = model.predict(test, features)
 
-    if held_out:
-        parts = held_out.parts
+    if isinstance(held_out, CrossValidated):
+        parts = held_out.fusion_inputs
     else:  # The text channel of such a recipe is too slow to train again, so it abstains.
         parts = {name: out_of_fold(recipe, name, task, features) for name in model.channels.keys() - {"text"}}
         parts["text"] = np.full((len(task.truth), len(task.classes)), np.nan)

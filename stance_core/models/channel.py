@@ -26,11 +26,7 @@ class Learned(NamedTuple):
     held_out: np.ndarray | None = None
     """Out-of-fold probabilities for the task's labelled posts; `None` where folds would cost too much."""
     by_fold: np.ndarray | None = None
-    """For each fold, out-of-fold probabilities for all labelled posts that were made without that fold.
+    """Nested: for each fold, probabilities for all labelled posts that were made without that fold.
 
-    The fusion that judges a fold learns from these. A recipe with a learned fusion must give them.
+    Where they are given, quality is measured on these, and `held_out` serves only to fit the final fusion.
     """
-
-    @classmethod
-    def nested(cls, channel: Channel, by_fold: np.ndarray, folds: np.ndarray) -> "Learned":
-        return cls(channel, by_fold[folds, np.arange(len(folds))], by_fold)

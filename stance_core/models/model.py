@@ -35,6 +35,12 @@ class Prediction:
 
 
 @dataclass(frozen=True)
+class CrossValidated(Prediction):
+    fusion_inputs: Parts
+    """The channels' out-of-fold probabilities that the final fusion was fitted on. They are not nested."""
+
+
+@dataclass(frozen=True)
 class Model:
     classes: tuple[str, ...]
     channels: dict[str, Channel]
@@ -94,19 +100,20 @@ def train(recipe: Recipe, task: Task, features: Features, channels: list[str] | 
     if len(parts) < len(learned) or task.labelled.empty:
         return Trained(model, None)
     by_fold = {name: result.by_fold for name, result in learned.items() if result.by_fold is not None}
-    return Trained(model, Prediction(task.classes, _fused(recipe.fusion, parts, by_fold, task), parts))
+    return Trained(model, _cross_validate(recipe.fusion, held_out, by_fold, task))
 
 
-def _fused(method: str, held_out: Parts, by_fold: Parts, task: Task) -> np.ndarray:
-    """Each fold's fused probabilities, from a fusion that was fitted without that fold."""
+def _cross_validate(method: str, held_out: Parts, by_fold: Parts, task: Task) -> CrossValidated:
+    """Each fold's predictions, from channels and a fusion that were fitted without that fold."""
+    parts = held_out | {name: part[task.folds, np.arange(len(task.folds))] for name, part in by_fold.items()}
     fused = np.zeros((len(task.truth), len(task.classes)))
     for fold in np.unique(task.folds):
         out = task.folds == fold
         unseen = held_out | {name: part[fold] for name, part in by_fold.items()}
         others = {name: part[~out] for name, part in unseen.items()}
         fusion = fit_fusion(method, others, task.truth[~out], task.design_effect)
-        fused[out] = fusion({name: part[out] for name, part in held_out.items()})
-    return fused
+        fused[out] = fusion({name: part[out] for name, part in parts.items()})
+    return CrossValidated(task.classes, fused, parts, held_out)
 
 
 def out_of_fold(recipe: Recipe, channel: str, task: Task, features: Features) -> np.ndarray:

@@ -62,10 +62,10 @@ def learn_network(name: str, task: Task, features: Features, method: str) -> Lea
     for source in task.usable_sources:
         heads += heads_of(source.labelled, task.shared_folds(source.labelled), _SOURCE)
 
-    by_fold = np.full((FOLDS, len(rows), classes), np.nan)
-    merged, by_fold[:, known] = stack(heads, task.truth[known], task.folds[known])
+    held_out, by_fold = np.full((len(rows), classes), np.nan), np.full((FOLDS, len(rows), classes), np.nan)
+    merged, held_out[known], by_fold[:, known] = stack(heads, task.truth[known], task.folds[known])
     probabilities = softmax(logits(merged, views), axis=1).astype(np.float32)
-    return Learned.nested(AccountChannel(accounts, probabilities), by_fold, task.folds)
+    return Learned(AccountChannel(accounts, probabilities), held_out, by_fold)
 
 
 def _unit_rows(ties: sparse.csr_array) -> Matrix:

@@ -76,17 +76,21 @@ def logits(heads: dict[str, Linear], views: Mapping[str, Matrix]) -> np.ndarray:
     return np.sum([head(views[view]) for view, head in heads.items()], axis=0)
 
 
-def stack(heads: list[Head], truth: np.ndarray, folds: np.ndarray) -> tuple[dict[str, Linear], np.ndarray]:
-    """One function per view, whose outputs add up to the log-odds; and `Learned.by_fold`."""
-    scores = np.stack([nested(head.scores, folds) for head in heads], axis=1)
+def stack(
+    heads: list[Head], truth: np.ndarray, folds: np.ndarray
+) -> tuple[dict[str, Linear], np.ndarray, np.ndarray]:
+    """One function per view, whose outputs add up to the log-odds; then `held_out` and `by_fold`."""
+    plain, *without = np.stack([nested(head.scores, folds) for head in heads], axis=1)
     priors = [head.prior for head in heads]
-    by_fold = np.zeros((FOLDS, *scores.shape[2:]))
-    for fold, unseen in enumerate(scores[1:]):
-        by_fold[fold] = fit_pool(unseen[:, folds != fold], truth[folds != fold], priors)[0](unseen)
+    held_out, by_fold = np.zeros(plain.shape[1:]), np.zeros((FOLDS, *plain.shape[1:]))
+    for fold, unseen in enumerate(without):
+        out = folds == fold
+        held_out[out] = fit_pool(plain[:, ~out], truth[~out], priors)[0](plain[:, out])
+        by_fold[fold] = fit_pool(unseen[:, ~out], truth[~out], priors)[0](unseen)
 
-    pool, _ = fit_pool(scores[0], truth, priors)
+    pool, _ = fit_pool(plain, truth, priors)
     merged = {heads[0].view: Linear(np.zeros_like(heads[0].linear.weights), pool.bias)}
     for head, weight in zip(heads, pool.weights, strict=True):
         part = head.linear * weight
         merged[head.view] = merged[head.view] + part if head.view in merged else part
-    return merged, by_fold
+    return merged, held_out, by_fold

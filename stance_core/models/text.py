@@ -62,8 +62,8 @@ def learn_text(task: Task, features: Features, encoder: Checkpoint | None) -> Le
             fitted = Ridge(views[view][:count]).cross_fit(task.truth, classes, _PENALTY[view], in_fold)
             heads.append(Head(view, *fitted, _OWN[view]))
 
-    merged, by_fold = stack(heads, task.truth, task.folds)
-    return Learned.nested(TextChannel(task.topic, encoder, merged), by_fold, task.folds)
+    merged, held_out, by_fold = stack(heads, task.truth, task.folds)
+    return Learned(TextChannel(task.topic, encoder, merged), held_out, by_fold)
 
 
 def _source_heads(

@@ -87,6 +87,17 @@ def test_so_does_the_first_teacher_of_a_distillation(strategy, posts, features):
     assert_fold_0_ignores_its_labels(held_out, posts)
 
 
+def test_so_does_the_student_of_fast(posts, features):
+    recipe = get_recipe("fast", {"encoder": SMALL_NLI, "student": SMALL_NLI, "doubt": 0.2})
+    pool = camps.posts(100, seed=1)[["author", "text"]]
+
+    def held_out(posts):
+        task = Task("tolls", CLASSES, posts, (Source("tolls", posts),), pool)
+        return train(recipe, task, features).held_out.probabilities
+
+    assert_fold_0_ignores_its_labels(held_out, posts)
+
+
 def test_a_first_teacher_that_one_fold_would_empty_is_refused(posts):
     with pytest.raises(NotReadyError, match="cannot be validated"):
         PaperStrategy(FROZEN_BERT, posts).without(posts)

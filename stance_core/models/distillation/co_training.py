@@ -14,7 +14,7 @@ from stance_core.features.source import Features
 from stance_core.models.channel import Channel
 from stance_core.models.distillation.loop import DistillationStrategy, with_automatic
 from stance_core.models.fusion import fit_fusion
-from stance_core.models.model import Model, Prediction, Trained, train
+from stance_core.models.model import CrossValidated, Model, Prediction, Trained, train
 from stance_core.models.queue import margins
 from stance_core.models.recipes.auto import ByLanguage
 from stance_core.models.recipes.lexical import Lexical
@@ -50,11 +50,11 @@ class CoTraining(DistillationStrategy):
         posts["weight"] = np.append(np.ones(len(task.labelled)), margins(automatic.probabilities) + 0.01)
         text = _with_student_heads(first.channels["text"], posts, task, features)
         channels = first.channels | {"text": text}
-        if not held_out or len(channels) == 1:
+        if not isinstance(held_out, CrossValidated) or len(channels) == 1:
             return replace(first, channels=channels)
 
         wider = replace(task, labelled=_most_confident(automatic.parts["text"], task))
-        parts = dict(held_out.parts)
+        parts = dict(held_out.fusion_inputs)
         for name in first.channels.keys() - {"text"}:
             if learned := self.recipe.learn(name, wider, features):
                 assert learned.held_out is not None

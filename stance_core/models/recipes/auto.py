@@ -38,9 +38,9 @@ class Auto(Lexical):
             return nli  # With no labels, `lexical` is no better in another language.
 
         lexical = super().learn_text(task, features)
-        by_fold = np.array(lexical.by_fold)
-        by_fold[:, covered] = nli.by_fold
-        return Learned.nested(ByLanguage(languages, nli.channel, lexical.channel), by_fold, task.folds)
+        held_out, by_fold = np.array(lexical.held_out), np.array(lexical.by_fold)
+        held_out[covered], by_fold[:, covered] = nli.held_out, nli.by_fold
+        return Learned(ByLanguage(languages, nli.channel, lexical.channel), held_out, by_fold)
 
 
 @dataclass(frozen=True)

@@ -61,17 +61,19 @@ class Fast(Auto):
             teachers.append(super().learn_text(rest, features).channel)
         logits = [log_odds(channel.predict(posts, features)) for channel in teachers]
         progress.report("Training the student")
-        student, *by_fold = self._students(logits, posts, holdout, task.topic, features)
+        student, *students = self._students(logits, posts, holdout, task.topic, features)
 
         held_out = np.zeros((len(task.labelled), len(task.classes)))
-        for out, channel in zip(folds, by_fold, strict=True):
+        for out, channel in zip(folds, students, strict=True):
             held_out[out] = channel.predict(task.labelled[out], features)
+        by_fold = np.array(teacher.by_fold)
+        by_fold[task.folds, np.arange(len(held_out))] = held_out
         answers = [channel.predict(holdout, features).argmax(1) for channel in (student, teacher.channel)]
         note = (
             f"The student gives the same stance as `auto` on {np.equal(*answers).mean():.0%} of {size:,} "
             "posts that it did not learn from."
         )
-        return Learned(replace(student, note=note), held_out, teacher.by_fold)
+        return Learned(replace(student, note=note), held_out, by_fold)
 
     def _students(
         self, teacher_logits: list, posts: pd.DataFrame, holdout: pd.DataFrame, topic: str, features: Features
