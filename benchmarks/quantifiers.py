@@ -6,7 +6,8 @@ from importlib.util import find_spec
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from stance_core.opinion.posts import UNKNOWN, VALUE, Posts
+from stance_core.opinion.labels import Labels
+from stance_core.opinion.posts import UNKNOWN, VALUE
 
 Estimate = Callable[[np.ndarray], tuple[float, float, float]]
 """From a period's rows to the net of its unlabelled posts, and the ends of its 90% interval."""
@@ -26,30 +27,29 @@ class _Scored(ClassifierMixin, BaseEstimator):
         return probabilities.argmax(1)
 
 
-def quantifiers(posts: Posts, with_peers: bool) -> dict[str, Estimate]:
+def quantifiers(labels: Labels) -> dict[str, Estimate]:
     """The peers need the `peers` extra."""
+    posts, label = labels.posts, labels.label
     chances = posts.probabilities.T.astype(float)
     chances /= chances.sum(1, keepdims=True)
-    labelled, score = posts.label != UNKNOWN, chances @ VALUE
+    labelled, score = label != UNKNOWN, chances @ VALUE
     found: dict[str, Estimate] = {
         "counting": lambda rows: (VALUE[posts.predicted[rows & ~labelled]].mean(), np.nan, np.nan)
     }
-    if not with_peers:
-        return found
     if not (find_spec("quapy") and find_spec("ppi_py")):
         raise SystemExit("This part needs QuaPy and ppi_py: pip install -e '.[peers]'.")
     from ppi_py import ppi_mean_ci
     from quapy.method import aggregative
 
     def quapy(name: str) -> Estimate:
-        known = (chances[labelled], posts.label[labelled])
+        known = (chances[labelled], label[labelled])
         method = getattr(aggregative, name)(_Scored().fit(*known), fit_classifier=False, val_split=None)
         method.fit(*known)
         return lambda rows: (method.predict(chances[rows & ~labelled]) @ VALUE, np.nan, np.nan)
 
-    def ppi(rows: np.ndarray, labels: np.ndarray, weight: float | None) -> tuple[float, float, float]:
-        known = labels if labels.sum() > 1 else labelled
-        truth = VALUE[posts.label[known]].astype(float)
+    def ppi(rows: np.ndarray, given: np.ndarray, weight: float | None) -> tuple[float, float, float]:
+        known = given if given.sum() > 1 else labelled
+        truth = VALUE[label[known]].astype(float)
         ends = ppi_mean_ci(truth, score[known], score[rows & ~labelled], alpha=0.1, lam=weight)
         low, high = np.ravel(ends)
         return (low + high) / 2, low, high

@@ -1,19 +1,21 @@
 """Policy events, and how opinion differs before and after them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
-from stance_core.api.arguments import Targets, TimelineOptions
+from stance_core.api.arguments import Targets, TimelineOptions, several
 from stance_core.api.opinions import OpinionService, checked
 from stance_core.errors import InputError
-from stance_core.opinion.options import Options, as_date
+from stance_core.opinion.dates import as_date
+from stance_core.opinion.options import Options
 from stance_core.store import events
 from stance_core.store.database import Store
 
 if TYPE_CHECKING:
-    from stance_core.opinion.effects import Days
+    from stance_core.opinion.estimate import Series
 
 
 @dataclass(frozen=True)
@@ -43,27 +45,32 @@ class EventService:
     def event_effects(self, target: Targets, **options: Unpack[TimelineOptions]) -> pd.DataFrame:
         """Net opinion in the `window` days before each event and from it on: an association, not a cause.
 
-        The intervals of `change` hold all together with 90% confidence. `note` names gaps and overlaps.
+        `finding` follows the measured change, and allows for the number of events. `stands_out` says whether
+        it also exceeds the series' ordinary swings. `note` names gaps and overlaps.
         """
-        from stance_core.opinion.effects import event_effects
-
         chosen = checked(options)
-        effects = event_effects(self._days(target, chosen), self.events(), chosen)
-        return self.opinions.as_table(effects, target, chosen)
+        return self.opinions.as_table(self.effects(target, chosen).drop(columns="p_value"), target, chosen)
 
     def change_points(self, target: Targets, **options: Unpack[TimelineOptions]) -> pd.DataFrame:
-        """The dates at which net opinion shifts by more than noise explains, found without the events."""
-        from stance_core.opinion.effects import change_points
-
+        """The dates at which the level changes, each with a range, found without the events."""
         chosen = checked(options)
-        return self.opinions.as_table(change_points(self._days(target, chosen), chosen), target, chosen)
+        return self.opinions.as_table(self.turning_points(target, chosen), target, chosen)
 
-    def _days(self, target: Targets, options: Options) -> dict[str, "Days"]:
-        from stance_core.opinion.effects import daily
+    def effects(self, target: Targets, options: Options) -> pd.DataFrame:
+        from stance_core.opinion.effects import event_effects
 
-        def gather() -> dict[str, "Days"]:
-            opinions = self.opinions.opinions(target, options)
-            return {name: days for opinion in opinions for name, days in daily(opinion, options).items()}
+        return self._cached("effects", target, options, lambda every: event_effects(every, self.events()))
 
-        view = replace(options, period="day", smooth=1, start=None, end=None, window=Options.window)
-        return self.store.cached_large(("days", tuple(self.opinions.named(target)), view), gather)
+    def turning_points(self, target: Targets, options: Options) -> pd.DataFrame:
+        from stance_core.opinion.segmentation import change_points
+
+        return self._cached("turning points", target, options, change_points)
+
+    def _cached(
+        self, name: str, target: Targets, options: Options, compute: Callable[[list["Series"]], pd.DataFrame]
+    ) -> pd.DataFrame:
+        """The table, the chart and the findings ask for the same, whatever the period and smoothing."""
+        view = replace(options, period="day", smooth=1)
+        return self.store.cached(
+            (name, several(target), view), lambda: compute(self.opinions.series(target, view))
+        )

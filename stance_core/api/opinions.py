@@ -4,13 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Unpack
 
+import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 from stance_core.api.arguments import Targets, TimelineOptions, several
 from stance_core.api.network import NetworkService
 from stance_core.api.targets import TargetService
 from stance_core.errors import InputError, NotReadyError, check_options
-from stance_core.opinion.groups import MISSING, OTHERS, number_groups
+from stance_core.opinion.groups import (
+    MISSING,
+    OTHERS,
+    by_size,
+    estimated_groups,
+    number_groups,
+    unknown_group,
+)
 from stance_core.opinion.options import BY_COMMUNITY, BY_FILE, Options
 from stance_core.opinion.posts import Posts
 from stance_core.store import contents, extras, timeline
@@ -19,7 +28,7 @@ from stance_core.store.pseudonyms import pseudonyms
 from stance_core.vocabulary import Target
 
 if TYPE_CHECKING:
-    from stance_core.opinion.estimate import Opinion
+    from stance_core.opinion.estimate import Opinion, Series
 
 
 def checked(options: TimelineOptions) -> Options:
@@ -47,76 +56,113 @@ class OpinionService:
     def timeline_groups(self, target: Targets, **options: Unpack[TimelineOptions]) -> list[str]:
         """The values of `split` that the target's posts have: at most 200, the most common first."""
         chosen = checked(options)
-        values = pd.concat([self._values(self._chosen_posts(t, chosen), chosen) for t in self.named(target)])
-        return values.value_counts().index[:200].tolist()
+        values = [self._split_values(about, chosen) for about in self.named(target)]
+        return by_size(union_categoricals(values))[:200]
 
     def as_table(self, rows: pd.DataFrame, target: Targets, options: Options) -> pd.DataFrame:
         """With `series` only if there are several, and with `scored_share` if some posts are not scored."""
-        opinions = self.opinions(target, options)
-        shares = {name: opinion.scored_share for opinion in opinions for name in opinion.groups}
-        if min(shares.values()) < 1:
+        shares = {series.name: series.opinion.scored_share for series in self.series(target, options)}
+        if min(shares.values(), default=1) < 1:
             rows = rows.assign(scored_share=rows["series"].map(shares))
-        return rows if options.split or len(several(target)) > 1 else rows.drop(columns="series")
+        return rows.copy() if options.split or len(several(target)) > 1 else rows.drop(columns="series")
 
-    def opinions(self, target: Targets, options: Options) -> list["Opinion"]:
-        """Each has a stance for some post. If there are several, their groups bear the target's name."""
-        opinions = {about.name: self.opinion(about, options) for about in self.named(target)}
-        for name, opinion in opinions.items():
-            if not len(opinion.posts):
-                where = " in these files" if options.files else ""
-                raise NotReadyError(
-                    f'"{name}" has no post with a date{where}. Import posts with a date column.'
-                )
-            if not opinion.scored_share:
-                raise NotReadyError(
-                    f'No dated post of "{name}" has a label or a prediction yet. Train a model for it.',
-                    "Run `stance train`, then `stance predict`.",
-                )
-            if options.split and not options.real_authors:
-                opinions[name] = self._pseudonymised(opinion, options)
-        if len(opinions) == 1:
-            return list(opinions.values())
-        return [
-            replace(opinion, groups=tuple(f"{name}: {group}" if group else name for group in opinion.groups))
-            for name, opinion in opinions.items()
-        ]
+    def series(self, target: Targets, options: Options) -> list["Series"]:
+        """Those that have posts. With several targets, each bears its target's name."""
+        named, every = self.named(target), []
+        for about in named:
+            for series in self._masked(self._ready(about, options).series(options)):
+                name = ": ".join(filter(None, [about.name if named[1:] else "", series.name]))
+                every.append(replace(series, name=name))
+        return every
+
+    def of_groups(self, target: str, options: Options) -> list["Series"]:
+        """A series for each of `groups`, all of which must exist."""
+        about = self.targets.target(target)
+        found = {series.name: series for series in self._ready(about, options).series(options)}
+        if missing := [name for name in options.groups if name not in found]:
+            raise unknown_group(missing[0], self._largest(about, options))
+        return self._masked([found[name] for name in options.groups])
+
+    def together(self, target: str, options: Options) -> "Series":
+        """One series of all the chosen groups, or of all posts."""
+        opinion = self._ready(self.targets.target(target), options)
+        parts = self.of_groups(target, options)
+        groups = [opinion.groups[number] for series in parts for number in series.groups]
+        return opinion.of_groups(" and ".join(s.name for s in parts), groups or opinion.groups, options)
 
     def opinion(self, target: Target, options: Options) -> "Opinion":
+        """Only the labels are read again after labelling."""
         from stance_core.opinion.estimate import Opinion
 
-        def form() -> Opinion:
+        names: tuple[str, ...] = ("",)
+        if options.split and len(self._chosen_posts(target, options)):
+            names = estimated_groups(self._largest(target, options), options.groups)
+        view = (target, options.files, options.split, names)
+
+        def split() -> Posts:
+            groups = number_groups(self._split_values(target, options), names)
+            return self._chosen_posts(target, options).split(groups)
+
+        def estimate() -> Opinion:
             posts = self._chosen_posts(target, options)
-            if not (options.split and len(posts)):
-                return Opinion.of(posts)
-            group, names = number_groups(self._values(posts, options), options.groups)
-            return Opinion.of(replace(posts, group=group), names)
+            if names[1:]:
+                posts = self.store.cached_large((Posts, *view), split)
+            return Opinion.of(posts, self.store.look_up(timeline.labels, target), names)
 
-        return self.store.cached_large((Opinion, target, options.files, options.split, options.groups), form)
+        return self.store.cached_large((Opinion, *view), estimate)
 
-    def _pseudonymised(self, opinion: "Opinion", options: Options) -> "Opinion":
-        """A group's name is hidden if it is an author's, or a column's value that only one author has."""
-        hidden = self.store.fetch(timeline.authors_among, opinion.groups)
-        if options.split not in (BY_FILE, BY_COMMUNITY):
-            authors = pd.Series(opinion.posts.author).groupby(opinion.posts.group).agg(["min", "max"])
-            hidden |= {opinion.groups[group] for group in authors.query("min == max").index} - {
+    def _ready(self, target: Target, options: Options) -> "Opinion":
+        """An opinion in which some post has a stance."""
+        opinion = self.opinion(target, options)
+        if not len(opinion.posts):
+            where = " in these files" if options.files else ""
+            raise NotReadyError(
+                f'"{target.name}" has no post with a date{where}. Import posts with a date column.'
+            )
+        if not opinion.scored_share:
+            raise NotReadyError(
+                f'No dated post of "{target.name}" has a label or a prediction yet. Train a model for it.',
+                "Run `stance train`, then `stance predict`.",
+            )
+        return opinion
+
+    def _masked(self, every: list["Series"]) -> list["Series"]:
+        """Unless `real_authors`, hides a name that is an author's, or a value that only one author has."""
+        if not every or every[0].options.real_authors or not every[0].options.split:
+            return every
+        hidden = self.store.fetch(timeline.authors_among, [series.name for series in every])
+        if every[0].options.split not in (BY_FILE, BY_COMMUNITY):
+            author = every[0].opinion.posts.author.code
+            hidden |= {s.name for s in every if np.ptp(author[s.rows_in(Options().dates)]) == 0} - {
                 MISSING,
                 OTHERS,
             }
         masks = dict(zip(hidden, pseudonyms(self.store, hidden), strict=True))
-        return replace(opinion, groups=tuple(masks.get(name, name) for name in opinion.groups))
+        return [replace(series, name=masks.get(series.name, series.name)) for series in every]
 
     def _chosen_posts(self, target: Target, options: Options) -> Posts:
-        posts = self.dated_posts(target)
+        def choose() -> Posts:
+            posts = self.dated_posts(target)
+            return posts.take(np.flatnonzero(posts.index.isin(self._by_file(options.files)["key"])))
+
         return (
-            posts[pd.Index(posts.key).isin(self._by_file(options.files)["key"])] if options.files else posts
+            self.store.cached_large((Posts, target, options.files), choose)
+            if options.files
+            else self.dated_posts(target)
         )
 
-    def _values(self, posts: Posts, options: Options) -> pd.Series:
-        """What each post is split by."""
+    def _split_values(self, target: Target, options: Options) -> pd.Categorical:
+        """What each of the chosen posts is split by."""
         values = self.store.cached_large(
             ("split", options.split, options.files), lambda: self._split(options).set_index("key")["value"]
         )
-        return values.reindex(posts.key).fillna(MISSING)
+        return pd.Categorical(
+            values.reindex(self._chosen_posts(target, options).key).fillna(MISSING).astype("str")
+        )
+
+    def _largest(self, target: Target, options: Options) -> list[str]:
+        key = (by_size, target, options.files, options.split)
+        return self.store.cached(key, lambda: by_size(self._split_values(target, options)))
 
     def dated_posts(self, target: Target) -> Posts:
         def read() -> Posts:

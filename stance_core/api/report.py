@@ -42,7 +42,7 @@ class ReportService:
     ) -> "go.Figure":
         """`net` with its interval, or the paper's `score`; with volume, events and change points."""
         from stance_core.charts.opinion import MEASURES, opinion_chart
-        from stance_core.opinion.series import as_days, in_range
+        from stance_core.opinion.dates import as_days
 
         check_choice("measure", measure, MEASURES)
         timeline, events = self.series.timeline(target, **options), self.events.events()
@@ -52,7 +52,7 @@ class ReportService:
         notices = {"Synthetic demo": self.data.is_synthetic(), "Partial: not all posts are scored": partial}
         return opinion_chart(
             timeline,
-            events[in_range(as_days(events["date"]), checked(options))],
+            events[checked(options).dates.holds(as_days(events["date"]))],
             self.events.change_points(target, **options) if measure == "net" else None,
             measure,
             ". ".join(notice for notice, applies in notices.items() if applies),
@@ -125,12 +125,12 @@ class ReportService:
 
 
 def _events(effects: pd.DataFrame, caption: str) -> list[Any]:
-    from stance_core.opinion.wording import findings, readable_effects
+    from stance_core.opinion.wording import events_summary, readable_effects
 
     if effects.empty:
         return ["There are no events in these dates."]
     tested = effects.dropna(subset="change")
-    parts = [findings(effects), *([caption, readable_effects(tested)] if len(tested) else [])]
+    parts = [events_summary(effects), *([caption, readable_effects(tested)] if len(tested) else [])]
     untested = readable_effects(effects[~effects["event"].isin(tested["event"])]).drop_duplicates("Event")
     listed = "; ".join(untested["Event"] + " (" + untested["Date"] + ")")
     return [*parts, f"Too little data: {listed}."] if listed else parts

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from stance_core.api.comparisons import ComparisonService
 from stance_core.api.data import DataService
 from stance_core.api.demo import DemoService
 from stance_core.api.distillation import DistillationService
 from stance_core.api.events import EventService
 from stance_core.api.experiments import ExperimentService
+from stance_core.api.findings import FindingService
 from stance_core.api.housekeeping import HousekeepingService
 from stance_core.api.labels import LabelService
 from stance_core.api.levels import LevelService
@@ -43,6 +45,8 @@ class Services:
         self.opinions = OpinionService(store, targets, self.network)
         self.series = SeriesService(store, targets, self.opinions)
         self.events = EventService(store, self.opinions)
+        self.comparisons = ComparisonService(self.opinions)
+        self.findings = FindingService(store, self.models, self.opinions, self.series, self.events)
         self.reports = ReportService(self.data, self.models, self.opinions, self.series, self.events)
         self.demo = DemoService(self.data, self.predictions)
         self.watch = WatchService(store, targets, self.data, self.models, self.predictions)

@@ -1,204 +1,209 @@
-"""Each post's expected stance: a multinomial regression of labels on predictions (docs/statistics.md)."""
+"""Each post's chance of each stance, given the predictions and a sample of labels (docs/statistics.md)."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
-from scipy.special import softmax
 
+from stance_core.opinion.context import context
+from stance_core.opinion.labels import Labels
 from stance_core.opinion.posts import UNKNOWN, VALUE, Posts, totals
-from stance_core.opinion.sample import Sample
+from stance_core.opinion.regression import MULTIPLES, chances, effect_scale, regress, variance_posterior
+from stance_core.opinion.sample import Sample, adjusted_shares, picked_nearby, unsampled
 
 # Priors as (mean, standard deviation), and standard deviations of effects, all on the scale of log-odds.
-_SLOPE, _CONTEXT, _BIAS = (1.0, 0.35), (0.7, 0.3), (0.0, 0.6)
-_GROUP, _WEEKS, _DAY, _DRIFT = 0.25, 0.12, 0.08, 0.25
-_KNOT_DAYS, _MOST_KNOTS, _DRIFT_DAYS = 7, 40, 7
-_MOST_LABELS = 20_000  # more would cost memory and add nothing
-# The sizes of the weeks' and the days' effects are learned too: these multiples, with a log-normal prior.
-_STEPS = np.linspace(-3, 3, 13)
-_MULTIPLES = np.exp(0.7 * _STEPS)
-_softmax = partial(softmax, axis=0)
-_RIDGE = 0.02  # keeps the context of a model that barely tells the classes apart from blowing up
+_SLOPE, _CONTEXT, _BIAS = (1.0, 0.35), (0.7, 0.3), 1.0
+_GROUP, _WEEKS, _CELL, _DRIFT = 0.3, 0.12, 0.07, 0.6
+_GROUP_CONTEXT = 0.5  # a model that can tell a post's group from its words needs less of the group's context
+_AUTHOR, _BUSY_AUTHOR, _BUSY_POSTS = 0.7, 2.0, 100
+_TILT = 1.3  # a model that learned from picked labels takes their dates' subjects for their stance
+# On the scale of net: the assumed error of an uncorrected week or group, and the same tilt.
+_UNMEASURED, _UNMEASURED_TILT = 0.1, 0.5
+_KNOT_DAYS, _MOST_KNOTS = 7, 40
+_MOST_LABELS = 10_000  # more would cost time and add nothing
+# How the log-odds of favor and against move with a lean towards favor, and with an equal one away from none.
+_TO_FAVOR, _FROM_NONE = np.array([1.0, -1.0])[:, None, None], np.full((2, 1, 1), np.sqrt(3))
 
 
 @dataclass(frozen=True)
 class ErrorModel:
-    """Independent standard normal errors, and how far each moves each post's expected value."""
+    """How far independent standard normal errors move the log-odds: a column per error."""
 
-    cell: np.ndarray
-    """A number for each post's group and day."""
-    variance: np.ndarray
-    """Of each post's value about its expectation; also how fast that moves with the log-odds of its cell."""
-    gradient: np.ndarray
-    """Of each post's expected value: a row per coefficient of the regression."""
-    of_coefficients: np.ndarray
+    of_slope: np.ndarray
     of_cells: np.ndarray
-    """These two have a row per coefficient or cell, and a column per error that all posts share."""
-    of_own_cell: np.ndarray
-
-    def shared(self, weights: sparse.csr_array) -> sparse.csr_array:
-        """The effect of each error of calibration on weighted sums of posts: a row per sum."""
-        posts = np.arange(len(self.cell) + 1)
-        cells = weights @ sparse.csr_array((self.variance, self.cell, posts))
-        coefficients = np.column_stack([weights @ row for row in self.gradient])
-        common = coefficients @ self.of_coefficients + cells @ self.of_cells
-        return sparse.hstack([sparse.csr_array(common), cells * self.of_own_cell], format="csr")
+    """2 (favor, against) by cells by errors."""
+    of_authors: np.ndarray
+    """Towards favor: a row per prolific author. These three share their errors."""
+    local: sparse.csr_array
+    """Towards favor: a row per cell, and a column per error of one cell or a few."""
 
 
 @dataclass(frozen=True)
 class PostEstimates:
-    value: np.ndarray
-    """Each post's expected value, from -1 to 1. NaN if it has neither label nor prediction."""
-    errors: ErrorModel | None
-    """`None` if the labels cannot say how wrong the model is."""
+    shares: np.ndarray
+    """What each post adds to favor and to against."""
+    chances: np.ndarray
+    """The same, as far as errors go: for a prediction taken at face value, even odds."""
+    errors: ErrorModel
+    corrected: bool
+    """Whether labels measured the errors. If not, their sizes are assumed."""
 
 
-def counted(posts: Posts) -> PostEstimates:
+def counted(labels: Labels, sample: Sample) -> PostEstimates:
     """Labels and predictions at face value."""
-    return PostEstimates(_values(posts.known if posts.all_known else posts.stance), None)
+    cells = labels.posts.cells
+    stance = labels.known if labels.all_known else labels.stance
+    shares = _indicators(stance)
+    doubt = np.where((labels.label == UNKNOWN) & (not labels.all_known), np.float32(0.5), shares)
+    scored, noise = _count_scored(labels)
+    if (waiting := stance == UNKNOWN).any():
+        speaks = np.where(cells.repeat(scored > 0), labels.model_only, ~waiting)
+        shares = np.where(
+            waiting, cells.repeat(cells.sum(shares * speaks) / cells.sum(speaks).clip(1)), shares
+        )
+
+    # Where nothing is scored, the unlabelled posts could say anything.
+    size = np.where(scored > 0, _UNMEASURED, 1.0)[:, None]
+    tilt = _UNMEASURED_TILT * picked_nearby(labels.posts, sample)[:, None]
+    effects = _TO_FAVOR * np.hstack([size * _weeks(cells.day), size * _groups(labels.posts), tilt])
+    errors = ErrorModel(
+        np.zeros(effects.shape[2]),
+        effects,
+        np.zeros((labels.posts.prolific.max(initial=-1) + 1, effects.shape[2])),
+        sparse.diags_array(np.hypot(noise, size[:, 0] / 2), format="csr"),
+    )
+    return PostEstimates(shares, doubt, errors, corrected=False)
 
 
-def calibrated(posts: Posts, sample: Sample) -> PostEstimates:
-    rows = np.concatenate([sample.rows, sample.queued])
-    rows, value = rows[:: 1 + len(rows) // _MOST_LABELS], VALUE[: len(posts.probabilities), None]
-    cell, cells = pd.factorize(posts.day.astype(np.int64) * 1024 + posts.group, sort=True)
-    day, group = np.divmod(cells, 1024)
-    terms, weeks, label = _terms(posts, cell, day, group), _weeks(day), posts.label[rows]
-    effects = np.hstack([_WEEKS * weeks, np.eye(group.max() + 1)[group] * (_GROUP if group.any() else 0)])
-    design = np.stack([np.broadcast_to(term, terms[0].shape)[:, rows] for term in terms], axis=-1)
-    design = np.concatenate([design, value[..., None] * effects[cell[rows]]], axis=-1)
-    fitted, covariance = _fit(design, label, slice(len(terms), len(terms) + weeks.shape[1]))
-    offset, own_sd = _day_effects(_softmax(design @ fitted), label, cell[rows], len(cells))
+def calibrated(labels: Labels, sample: Sample) -> PostEstimates:
+    posts, rows = labels.posts, np.concatenate([sample.rows, sample.queued])
+    rows = rows[:: 1 + len(rows) // _MOST_LABELS]
+    classes, label = len(posts.probabilities), labels.label[rows]
+    weeks, author_sd = _weeks(posts.cells.day), _prolific_sd(posts)
+    of_cells = _cell_terms(posts, weeks)
+    by_author = _TO_FAVOR * (posts.prolific[rows, None] == np.arange(len(author_sd))) * author_sd
+    design = np.concatenate([posts.log_odds[:, rows, None], of_cells[:, posts.cell[rows]], by_author], axis=2)
+    fitted, covariance = _fit(design, label, classes, weeks.shape[1])
+    lean, cell_sd = _cell_effects(posts, rows, chances(design @ fitted, classes), label)
 
-    fixed, random = np.split(fitted, [len(terms)])
-    if sample.shares is not None:
-        fixed[2:] += np.log(sample.shares * len(rows) / (np.bincount(label, minlength=len(value)) + 1))
-    expected, variance, gradient = _predict(posts, terms, fixed, (offset + effects @ random)[cell])
+    slope, of_terms, authors = np.split(fitted, [1, 1 + of_cells.shape[2]])
+    offset, unseen = of_cells @ of_terms + _TO_FAVOR[:, 0] * lean, _drift(labels, sample, weeks)
+    if sample.by_class:
+        shift, root = _prior_correction(labels, rows)
+        offset += shift[:, None]
+        unseen = np.concatenate([unseen, np.repeat(root[:, None], len(lean), axis=1)], axis=2)
+    shares = _predict(labels, slope[0], offset, authors * author_sd)
 
-    # Two errors that no label can see: drift far from any label, and the true mix of labels drawn by class.
-    drift = _DRIFT * weeks * _remoteness(day, posts.day[rows])[:, None]
-    mix = np.full((len(cells), 1), sample.net_spread / max(variance[posts.model_only].mean(), 0.05))
-    of_fixed, of_random = np.split(np.linalg.cholesky(covariance), [len(terms)])
-    loadings = np.pad(of_fixed, ((0, 0), (0, drift.shape[1] + 1))), np.c_[effects @ of_random, drift, mix]
-    return PostEstimates(expected, ErrorModel(cell, variance, gradient, *loadings, own_sd))
-
-
-def _terms(posts: Posts, cell: np.ndarray, day: np.ndarray, group: np.ndarray) -> list[np.ndarray]:
-    """The covariates (log-probability, context, a bias per class), each broadcastable to classes by posts."""
-    classes = len(posts.probabilities)
-    probabilities = np.where(posts.predicted == UNKNOWN, np.float32(1 / classes), posts.probabilities)
-    context = _context(posts, probabilities, cell, day, group).astype(np.float32)
-    return [np.log(probabilities.clip(1e-3)), context[:, cell], *np.eye(classes, dtype=np.float32)[..., None]]
+    root = np.pad(np.linalg.cholesky(covariance), ((0, 0), (0, unseen.shape[2])))
+    slope_root, terms_root, authors_root = np.split(root, [1, 1 + of_cells.shape[2]])
+    cell_loadings = of_cells @ terms_root
+    cell_loadings[..., len(fitted) :] = unseen
+    own = sparse.diags_array(np.hypot(cell_sd, _count_scored(labels)[1]))
+    local = sparse.hstack([own, context(posts).errors], format="csr")
+    errors = ErrorModel(slope_root[0], cell_loadings, author_sd[:, None] * authors_root, local)
+    return PostEstimates(shares, shares, errors, corrected=True)
 
 
-def _fit(design: np.ndarray, label: np.ndarray, weeks: slice) -> tuple[np.ndarray, np.ndarray]:
+def author_effect_sd(posts: np.ndarray) -> np.ndarray:
+    """Of the error that an author's posts share: the more there are, the more alike they are taken to be."""
+    return (posts > 1) * (_AUTHOR + (_BUSY_AUTHOR - _AUTHOR) * posts / (posts + _BUSY_POSTS))
+
+
+def _prolific_sd(posts: Posts) -> np.ndarray:
+    return author_effect_sd(np.bincount(posts.prolific[posts.prolific >= 0]))
+
+
+def _cell_terms(posts: Posts, weeks: np.ndarray) -> np.ndarray:
+    """2 by cells by terms: the context; the weeks; then biases, overall and by group."""
+    biases = np.hstack([np.full((len(weeks), 1), _BIAS), _GROUP * _groups(posts)])
+    favor, against = context(posts).shift[..., None] / 2
+    leans = [_TO_FAVOR * (favor - against), np.stack([favor + against] * 2)]
+    by_group = _GROUP_CONTEXT * context(posts).of_group[:, None]
+    terms = [*leans, _TO_FAVOR * np.hstack([_WEEKS * weeks, by_group, biases])]
+    if len(posts.probabilities) == 3:
+        terms.append(_FROM_NONE * np.hstack([biases, _WEEKS * weeks]))
+    return np.concatenate(terms, axis=2)
+
+
+def _fit(design: np.ndarray, label: np.ndarray, classes: int, knots: int) -> tuple[np.ndarray, np.ndarray]:
     """The posterior of the coefficients, with the scale of the weeks' effects set by empirical Bayes."""
-    prior = np.array([_SLOPE, _CONTEXT, *[_BIAS] * len(design), *[(0, 1)] * (design.shape[2] - weeks.start)])
-    prior[weeks, 1] = _scale(*_regress(design, label, prior), weeks)
-    return _regress(design, label, prior)
+    prior, weeks = (
+        np.array([_SLOPE, _CONTEXT, _CONTEXT, *[(0, 1)] * (design.shape[2] - 3)]),
+        slice(3, 3 + knots),
+    )
+    fitted, covariance = regress(design, label, prior, classes)
+    prior[weeks, 1] = effect_scale(fitted, covariance, weeks)
+    return regress(design, label, prior, classes, start=fitted)
 
 
-def _predict(posts: Posts, terms: list[np.ndarray], fixed: np.ndarray, offset: np.ndarray) -> tuple:
-    """Each post's expected value, its variance, and its gradient in the fixed coefficients."""
-    value = VALUE[: len(terms[0]), None]
-    scores = (c * term for c, term in zip(fixed.astype(np.float32), terms, strict=True))
-    chances = _softmax(sum(scores, value * offset.astype(np.float32)))
-    expected = (value * chances).sum(0)
-    pull = chances * (value - expected) * posts.model_only
-    gradient = np.stack([(pull * term).sum(0) for term in terms])
-    return np.where(posts.model_only, expected, _values(posts.known)), (value * pull).sum(0), gradient
+def _cell_effects(
+    posts: Posts, rows: np.ndarray, fitted: np.ndarray, label: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and standard deviation of each cell's own lean, whose usual size the labels also tell."""
+    expected = fitted[0] - fitted[1]
+    parts = np.stack([VALUE[label] - expected, fitted.sum(0) - expected**2])
+    score, information = totals(posts.cell[rows], parts, len(posts.cells))
+    variances = np.square(_CELL * MULTIPLES)
+    variance = variance_posterior(variances, score, information) @ (
+        1 / (1 / variances[:, None] + information)
+    )
+    return variance * score, np.sqrt(variance)
 
 
-def _values(stance: np.ndarray) -> np.ndarray:
-    return np.where(stance == UNKNOWN, np.float32("nan"), VALUE[stance])
+def _predict(labels: Labels, slope: float, offset: np.ndarray, authors: np.ndarray) -> np.ndarray:
+    """Posts are scored in random order, so one that waits gets the mean of the scored ones of its cell."""
+    posts, cells = labels.posts, labels.posts.cells
+    log_odds = np.float32(slope) * posts.log_odds + cells.repeat(offset.astype(np.float32))
+    prolific = np.flatnonzero(posts.prolific >= 0)
+    log_odds[:, prolific] += _TO_FAVOR[:, 0] * authors[posts.prolific[prolific]]
+    shares = chances(log_odds, len(posts.probabilities))
+    if (waiting := posts.predicted == UNKNOWN).any():
+        sums, scored = cells.sum(shares * labels.model_only), cells.sum(labels.model_only)
+        means = np.where(scored > 0, sums / scored.clip(1), sums.sum(1, keepdims=True) / scored.sum())
+        shares = np.where(waiting, cells.repeat(means), shares)
+    known = np.flatnonzero(labels.known != UNKNOWN)
+    shares[:, known] = _indicators(labels.known[known])
+    return shares
 
 
-def _context(
-    posts: Posts, probabilities: np.ndarray, cell: np.ndarray, day: np.ndarray, group: np.ndarray
-) -> np.ndarray:
-    """For each cell, the change of log-odds that would explain its mean prediction as a shift of priors."""
-    # Copies of a text are one piece of evidence.
-    weight = (posts.predicted != UNKNOWN) / posts.copies.astype(np.float32)
-    count, sums = np.bincount(cell, weight), totals(cell, probabilities * weight)
-    means = sums / count.clip(1e-9)
-    within = (probabilities * weight).astype(float) @ probabilities.T - sums @ means.T
-    within /= max(count.sum() - count.clip(max=1).sum(), 1)
+def _count_scored(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's posts with only a prediction, and the error of letting them stand for unscored ones."""
+    cells = labels.posts.cells
+    scored, unknown = cells.sum(labels.model_only), cells.sum(labels.known == UNKNOWN)
+    return scored, (1 - scored / unknown.clip(1)) / np.sqrt(scored.clip(1))
 
-    # The group's, the week's and the day's own part, each shrunk by the share of it that is sampling noise.
-    overall, noise = sums.sum(1, keepdims=True) / count.sum(), within.trace() + 1e-6
-    shift = np.zeros_like(sums)
-    for level in (group, (day + 3) // 7, day, np.arange(len(day))):
-        codes = pd.factorize(level)[0]
-        size = np.bincount(codes, count)
-        excess = totals(codes, sums - count * (overall + shift))
-        seen = (np.square(excess).sum(0) / size.clip(1e-9)).sum()
-        signal = max(seen - noise * np.count_nonzero(size), 0) / size.sum()
-        shift += (excess * signal / (size * signal + noise))[:, codes]
-    return np.linalg.solve(within + _RIDGE * np.eye(len(within)), shift)
+
+def _drift(labels: Labels, sample: Sample, weeks: np.ndarray) -> np.ndarray:
+    """The errors on posts outside the sample: one by week, one lasting, and the tilt of picked labels."""
+    shapes = np.hstack([weeks, np.ones((len(weeks), 1))]) * _DRIFT / np.sqrt(2)
+    tilt = _TILT * picked_nearby(labels.posts, sample)[:, None]
+    shapes = np.hstack([shapes, tilt]) * unsampled(labels, sample)[:, None]
+    return np.concatenate([_TO_FAVOR * shapes, _FROM_NONE * shapes], axis=2)
+
+
+def _prior_correction(labels: Labels, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For labels drawn by class: the shift of log-odds to the true shares, and a root of its covariance."""
+    shares, covariance = adjusted_shares(labels, rows)
+    drawn = (np.bincount(labels.label[rows], minlength=len(shares)) + 1) / len(rows)
+    over_none = np.eye(2, len(shares)) - (np.arange(len(shares)) == 2)
+    variance, axes = np.linalg.eigh(covariance)
+    return over_none @ np.log(shares / drawn), over_none / shares @ (axes * np.sqrt(variance.clip(0)))
+
+
+def _indicators(stance: np.ndarray) -> np.ndarray:
+    return np.stack([stance == 0, stance == 1]).astype(np.float32)
+
+
+def _groups(posts: Posts) -> np.ndarray:
+    """Cells by groups; with one group, no column."""
+    group = posts.cells.group
+    return (group[:, None] == np.arange(group.max() + 1 if group.any() else 0)).astype(float)
 
 
 def _weeks(day: np.ndarray) -> np.ndarray:
     """Overlapping bumps over time, whose random sum is a smooth curve of variance 1."""
-    rank = np.unique(day, return_inverse=True)[1]
     # A long gap counts as two steps between knots, so that one stray date does not stretch them all.
-    time = np.diff(np.unique(day), prepend=day.min()).clip(max=2 * _KNOT_DAYS).cumsum()[rank]
+    time = np.diff(day, prepend=day[0]).clip(max=2 * _KNOT_DAYS).cumsum()
     step = max(_KNOT_DAYS, time.max() / _MOST_KNOTS)
     bumps = np.exp(-np.square(time[:, None] / step - np.arange(-1, time.max() / step + 2)))
     return bumps / np.linalg.norm(bumps, axis=1, keepdims=True)
-
-
-def _remoteness(day: np.ndarray, labelled: np.ndarray) -> np.ndarray:
-    """0 on a day with a label, rising towards 1 with the distance from the nearest."""
-    marks = np.unique(labelled)
-    after = np.searchsorted(marks, day)
-    nearest = np.minimum(*(np.abs(day - marks.take(after - side, mode="clip")) for side in (0, 1)))
-    return np.sqrt(1 - np.exp(-nearest / _DRIFT_DAYS))
-
-
-def _regress(design: np.ndarray, label: np.ndarray, prior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The posterior's mode and covariance, by Newton's method. `design` is classes by labels by terms."""
-    mean, precision = prior[:, 0], prior[:, 1] ** -2
-    observed, flat = design[label, np.arange(len(label))].sum(0), design.reshape(-1, len(mean))
-    fitted = np.zeros(len(mean))
-    for _ in range(50):
-        weighted = design * _softmax(design @ fitted)[..., None]
-        expected = weighted.sum(0)
-        curvature = flat.T @ weighted.reshape(flat.shape) - expected.T @ expected + np.diag(precision)
-        step = np.linalg.solve(curvature, observed - expected.sum(0) - precision * (fitted - mean))
-        fitted += step / max(1, np.abs(step).max())
-        if np.abs(step).max() < 1e-4:
-            break
-    return fitted, np.linalg.inv(curvature)
-
-
-def _scale(fitted: np.ndarray, covariance: np.ndarray, effects: slice) -> float:
-    """The standard deviation of some effects, from their posterior under a standard normal prior."""
-    variance, axes = np.linalg.eigh(covariance[effects, effects])
-    information, score = (1 / variance - 1).clip(0), axes.T @ fitted[effects] / variance
-    variances = np.square(_MULTIPLES)
-    return float(np.sqrt(_variance_posterior(variances, score, information) @ variances))
-
-
-def _variance_posterior(variances: np.ndarray, score: np.ndarray, information: np.ndarray) -> np.ndarray:
-    """The posterior of each candidate variance of independent effects, given what the labels say of each."""
-    gain = variances[:, None] * information
-    evidence = (variances[:, None] * score**2 / (1 + gain) - np.log1p(gain)).sum(1)
-    return _softmax((evidence - _STEPS**2) / 2)
-
-
-def _day_effects(
-    chances: np.ndarray, label: np.ndarray, cell: np.ndarray, cells: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and standard deviation of each cell's own error, whose usual size the labels also tell."""
-    value = VALUE[: len(chances)]
-    expected = value @ chances
-    residual, information = totals(
-        cell, np.stack([value[label] - expected, value**2 @ chances - expected**2]), cells
-    )
-    variances = np.square(_DAY * _MULTIPLES)
-    variance = _variance_posterior(variances, residual, information) @ (
-        1 / (1 / variances[:, None] + information)
-    )
-    return variance * residual, np.sqrt(variance)

@@ -1,5 +1,6 @@
-"""The net opinion of sets of posts, with the errors that the sets share."""
+"""Posts with their labels and their expected stances. Every statistic is a weighted sum over these."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,133 +10,152 @@ from cachetools import LRUCache, cachedmethod
 from scipy import sparse
 
 from stance_core.opinion.calibration import PostEstimates, calibrated, counted
+from stance_core.opinion.dates import Stretch
+from stance_core.opinion.groups import OTHERS
+from stance_core.opinion.labels import Labels
+from stance_core.opinion.nets import Nets
 from stance_core.opinion.options import Options
-from stance_core.opinion.posts import UNKNOWN, Posts
+from stance_core.opinion.posts import UNKNOWN, Posts, sizes_within
 from stance_core.opinion.sample import Sample, find_sample
+from stance_core.opinion.totals import Totals, add_up
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Opinion:
-    """Posts with their expected stance values. Every statistic is a weighted sum of those values."""
-
-    posts: Posts
-    groups: tuple[str, ...]
+    labels: Labels
     sample: Sample
     estimates: PostEstimates
-    _latest: LRUCache = field(default_factory=lambda: LRUCache(1), repr=False)
+    groups: tuple[str, ...]
+    """The name of each group of the posts."""
+    _cache: LRUCache = field(default_factory=lambda: LRUCache(32), repr=False)
 
     @classmethod
-    def of(cls, posts: Posts, groups: tuple[str, ...] = ("",)) -> "Opinion":
-        sample = find_sample(posts)
-        correctable = sample.is_enough and posts.model_only.any()
-        return cls(posts, groups, sample, calibrated(posts, sample) if correctable else counted(posts))
+    def of(cls, posts: Posts, labels: pd.DataFrame, groups: tuple[str, ...] = ("",)) -> "Opinion":
+        own = Labels.of(posts, labels)
+        sample = find_sample(own)
+        correctable = sample.is_enough and own.model_only.any()
+        return cls(own, sample, calibrated(own, sample) if correctable else counted(own, sample), groups)
+
+    @property
+    def posts(self) -> Posts:
+        return self.labels.posts
 
     @property
     def method(self) -> str:
         """How net is found: "labels" (every post, or its original, has one), "calibrated" or "counted"."""
-        if self.estimates.errors:
+        if self.estimates.corrected:
             return "calibrated"
-        return "labels" if self.posts.all_known else "counted"
+        return "labels" if self.labels.all_known else "counted"
 
     @cached_property
     def scored_share(self) -> float:
         """Of the posts, those that have a label or a prediction."""
-        return float((self.posts.stance != UNKNOWN).mean())
+        return np.count_nonzero(self.labels.stance != UNKNOWN) / len(self.posts)
 
-    @cachedmethod(lambda self: self._latest, lambda _, options, days: (options.retweets, options.voice, days))
-    def cells(self, options: Options, days: int) -> "Cells":
-        """The last result is cached, since a chart and its event tests ask for the same."""
-        return _aggregate(self, options, days)
+    def series(self, options: Options) -> list["Series"]:
+        """The chosen groups and one series for the rest, or else every group. Only those that have posts."""
+        named = [name for name in dict.fromkeys(options.groups or self.groups) if name != OTHERS]
+        every = [self.of_groups(name, [name], options) for name in named]
+        every.append(self.of_groups(OTHERS, [name for name in self.groups if name not in named], options))
+        return [series for series in every if len(series.days)]
 
+    def of_groups(self, name: str, groups: Sequence[str], options: Options) -> "Series":
+        numbers = tuple(number for number, group in enumerate(self.groups) if group in groups)
+        has_posts = self.cell_counts(options.retweets).any(1)
+        return Series(self, name, numbers, np.isin(self.posts.cells.group, numbers) & has_posts, options)
 
-@dataclass(frozen=True)
-class Cells:
-    """The posts of each group in each period. Cells with no post that has a stance are left out."""
+    def nets(self, sets: Sequence[tuple["Series", Stretch]]) -> Nets:
+        """Of the posts of each series in its stretch. All must count retweets, or none."""
+        retweets = all(series.options.retweets for series, _ in sets)
+        cells = [series.cells_in(stretch) for series, stretch in sets]
+        ends = np.cumsum([0, *map(len, cells)])
+        shape = (len(cells), len(self.posts.cells))
+        member = sparse.csr_array(
+            (np.ones(ends[-1], np.float32), np.concatenate([np.zeros(0, int), *cells]), ends), shape
+        )
+        parts = [(member, self._cell_totals(retweets))]
+        if any(by_author := [series.options.voice == "author" for series, _ in sets]):
+            surplus = self._surplus(
+                sparse.diags_array(by_author, dtype=float, format="csr") @ member, retweets
+            )
+            parts.append((-sparse.eye_array(len(cells), dtype=np.float32, format="csr"), surplus))
+        counts = member.astype(int) @ self.cell_counts(retweets)
+        return Nets(parts, counts, self.estimates.corrected)
 
-    group: np.ndarray
-    day: np.ndarray
-    """The period's first."""
-    rows: np.ndarray
-    """Positions of the posts that have a stance."""
-    member: np.ndarray
-    """The set of each of `rows`."""
-    voices: np.ndarray
-    weights: sparse.csr_array
-    """Cells by posts: each post's part in its set's net."""
-    unscored: np.ndarray
-    """The variance that a set's net has because some of its posts are not scored yet. NaN if none is."""
-    calibration: sparse.csr_array
-    """The effect on each set of each error that posts share: a column per error."""
+    @cachedmethod(lambda self: self._cache, lambda _, retweets: ("counts", retweets))
+    def cell_counts(self, retweets: bool) -> np.ndarray:
+        """Cells by stances."""
+        kept, cells = retweets | ~self.posts.is_retweet, self.posts.cells
+        return np.column_stack([cells.sum(kept & (self.labels.stance == s)) for s in range(3)]).astype(int)
 
+    @cachedmethod(lambda self: self._cache, lambda _, retweets: ("totals", retweets))
+    def _cell_totals(self, retweets: bool) -> Totals:
+        posts = self.posts
+        weight = (retweets | ~posts.is_retweet).astype(np.float32)
+        return add_up(posts, self.estimates, slice(None), posts.cell, weight, len(posts.cells))
 
-def period_start(day: np.ndarray, days: int) -> np.ndarray:
-    """The day itself, or its week's Monday: 1 January 1970 was a Thursday."""
-    return day - (day + 3) % days
-
-
-def _aggregate(opinion: Opinion, options: Options, days: int) -> Cells:
-    """Sort the posts into periods of `days`, and weigh them."""
-    posts = opinion.posts
-    rows = np.flatnonzero(options.retweets | ~posts.is_retweet)
-    start = period_start(posts.day[rows].astype(np.int64), days)
-    member, keys = pd.factorize((posts.group[rows].astype(np.int64) << 32) + start + 2**31, sort=True)
-    weight = np.ones(len(rows))
-    if options.voice == "author":
-        voice = pd.factorize(posts.author[rows] * len(keys) + member)[0]
-        weight /= np.bincount(voice)[voice]
-    voices = np.bincount(member, weight)
-    weight /= voices[member]
-
-    # Posts are scored in random order, so the scored ones speak for those that wait, and labels do not.
-    waiting, model_only = np.isnan(opinion.estimates.value[rows]), posts.model_only[rows]
-    missing, speaking = (np.bincount(member, weight * mask) for mask in (waiting, model_only))
-    unscored = np.zeros(len(keys))
-    if waiting.any():
-        extra = missing / np.where(speaking > 0, speaking, np.nan)
-        spread = np.bincount(member, np.square(weight * (waiting + model_only * extra[member])))
-        unscored = np.where(missing > 0, spread, 0)
-        weight *= ~waiting * (1 + model_only * np.nan_to_num(extra)[member])
-        weight /= np.bincount(member, weight).clip(1e-12)[member]
-
-    counts = ~waiting & (posts.stance[rows] != UNKNOWN)
-    kept = np.bincount(member, counts, len(keys)) > 0
-    place = kept.cumsum() - 1
-    used = ~waiting & kept[member]
-    weights = sparse.csr_array((weight[used], (place[member[used]], rows[used])), (kept.sum(), len(posts)))
-    group, day = np.divmod(keys[kept], 2**32)
-    errors = opinion.estimates.errors
-    calibration = errors.shared(weights) if errors else sparse.csr_array((kept.sum(), 1))
-    return Cells(
-        group,
-        day - 2**31,
-        rows[counts],
-        place[member[counts]],
-        voices[kept],
-        weights,
-        unscored[kept],
-        calibration,
-    )
+    def _surplus(self, member: sparse.csr_array, retweets: bool) -> Totals:
+        """What must be taken from each set's totals for an author's posts in it to share one vote."""
+        posts, sets, member = self.posts, member.shape[0], member.sorted_indices()
+        rows, size = rows_of(posts, member.indices), posts.cells.size[member.indices]
+        owner = np.repeat(np.repeat(np.arange(sets), np.diff(member.indptr)), size)
+        if not retweets:
+            kept = ~posts.is_retweet[rows]
+            rows, owner = rows[kept], owner[kept]
+        votes = sizes_within(posts.author.code[rows], np.searchsorted(owner, np.arange(sets + 1)))
+        shared = np.flatnonzero(votes > 1)
+        return add_up(posts, self.estimates, rows[shared], owner[shared], 1 - 1 / votes[shared], sets)
 
 
-def net(opinion: Opinion, cells: Cells, mixing: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """The estimate and the standard error of each row of `mixing`, a weighted sum of sets' nets."""
-    posts, errors = opinion.posts, opinion.estimates.errors
-    estimate = mixing @ (cells.weights @ np.nan_to_num(opinion.estimates.value))
-    if not errors:
-        doubtful = cells.weights @ ((posts.label == UNKNOWN) & (not posts.all_known)) + cells.unscored
-        return estimate, np.where(abs(mixing) @ doubtful == 0, 0.0, np.nan)
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Some groups of an opinion together, as the options count their posts."""
 
-    # A post's own error is repeated in every copy of its text.
-    single = posts.copies == 1
-    own = cells.weights.power(2) @ (errors.variance * single) + cells.unscored
-    repeated = clustered(cells.weights, np.sqrt(errors.variance) * ~single, posts.text)
-    loadings = mixing @ sparse.hstack([cells.calibration, repeated], format="csr")
-    return estimate, np.sqrt(loadings.power(2).sum(1) + mixing.power(2) @ own)
+    opinion: Opinion
+    name: str
+    groups: tuple[int, ...]
+    has_cell: np.ndarray
+    """The cells of those groups in which some post has a stance."""
+    options: Options
+
+    @cached_property
+    def days(self) -> np.ndarray:
+        """That have posts, whatever the chosen dates."""
+        return np.unique(self._cells[1])
+
+    @cached_property
+    def shown_days(self) -> np.ndarray:
+        return self.days[self.options.dates.holds(self.days)]
+
+    def daily(self) -> Nets:
+        """Of each of `days`. It is cached, since the chart and every test start from it."""
+        cache, key = self.opinion._cache, (self.groups, self.options.retweets, self.options.voice)
+        if key not in cache:
+            cache[key] = self.nets([Stretch(day, day) for day in self.days])
+        return cache[key]
+
+    def nets(self, stretches: Sequence[Stretch]) -> Nets:
+        return self.opinion.nets([(self, stretch) for stretch in stretches])
+
+    def cells_in(self, stretch: Stretch) -> np.ndarray:
+        cells, day = self._cells
+        return cells[day.searchsorted(stretch.first) : day.searchsorted(stretch.last, "right")]
+
+    def posts_in(self, stretch: Stretch) -> int:
+        return int(self.opinion.cell_counts(self.options.retweets)[self.cells_in(stretch)].sum())
+
+    def rows_in(self, stretch: Stretch) -> np.ndarray:
+        """Of the posts that count in the stretch's net."""
+        rows = rows_of(self.opinion.posts, self.cells_in(stretch))
+        return rows if self.options.retweets else rows[~self.opinion.posts.is_retweet[rows]]
+
+    @cached_property
+    def _cells(self) -> tuple[np.ndarray, np.ndarray]:
+        """Their numbers and their days."""
+        return np.flatnonzero(self.has_cell), self.opinion.posts.cells.day[self.has_cell]
 
 
-def clustered(weights: sparse.csr_array, values: np.ndarray, cluster: np.ndarray) -> sparse.csr_array:
-    """Each set's weighted sum of `values` within each cluster of posts."""
-    counts = values != 0
-    starts = np.concatenate([[0], counts.cumsum()])
-    shape = (len(values), cluster.max(initial=0) + 1)
-    return weights @ sparse.csr_array((values[counts], cluster[counts], starts), shape)
+def rows_of(posts: Posts, cells: np.ndarray) -> np.ndarray:
+    """The rows of each of these cells in turn."""
+    size = posts.cells.size[cells]
+    return np.repeat(posts.cells.start[cells] - (size.cumsum() - size), size) + np.arange(size.sum())

@@ -6,20 +6,36 @@ import pandas as pd
 from stance_core.errors import InputError
 
 MOST_GROUPS = 8
-OTHERS, MISSING = "(others)", "(none)"
+OTHERS, MISSING = "All others", "Not given"
 
 
-def number_groups(values: pd.Series, wanted: tuple[str, ...]) -> tuple[np.ndarray, tuple[str, ...]]:
-    """Each post's group, and their names: those `wanted`, else the largest, and one for all the rest."""
-    codes, found = pd.factorize(values)
-    largest = found[np.lexsort([found.argsort().argsort(), -np.bincount(codes)])].tolist()
-    if wanted and not found.isin(wanted).any():
-        raise InputError(f'No post is in the group "{wanted[0]}". The largest: {", ".join(largest[:12])}.')
+def by_size(values: pd.Categorical) -> list[str]:
+    """The values that occur: the most common first, and equally common ones in alphabetical order."""
+    counts = values.value_counts()
+    counts = counts[counts > 0].set_axis(counts.index[counts > 0].astype("str"))
+    return counts.sort_index().sort_values(ascending=False, kind="stable").index.tolist()
+
+
+def estimated_groups(largest: list[str], wanted: tuple[str, ...]) -> tuple[str, ...]:
+    """The groups that get estimates of their own: the largest, those `wanted`, and one for all the rest.
+
+    Choosing among the largest groups thus changes no estimate.
+    """
+    if wanted and not set(largest) & set(wanted):
+        raise unknown_group(wanted[0], largest)
     if len(wanted) > MOST_GROUPS:
         raise InputError(f"Choose at most {MOST_GROUPS} groups; found {len(wanted)}.")
-    names = list(dict.fromkeys(wanted)) or (
-        largest if len(found) <= MOST_GROUPS + 1 else largest[:MOST_GROUPS]
-    )
-    places = pd.Index(names).get_indexer(found)
-    group = np.where(places < 0, len(names), places)[codes].astype(np.int32)
-    return group, (*names, OTHERS) if (places < 0).any() else tuple(names)
+    usual = largest if len(largest) <= MOST_GROUPS + 1 else largest[:MOST_GROUPS]
+    names = dict.fromkeys([*usual, *sorted(set(wanted) & set(largest))])
+    return tuple(names if len(names) == len(largest) else names | {OTHERS: None})
+
+
+def number_groups(values: pd.Categorical, names: tuple[str, ...]) -> np.ndarray:
+    """Each post's position in `names`; that of `OTHERS` if its value is not there."""
+    places = pd.Index(names).get_indexer(values.categories)
+    rest = names.index(OTHERS) if OTHERS in names else 0
+    return np.where(places < 0, rest, places).astype(np.int16)[values.codes]
+
+
+def unknown_group(name: str, largest: list[str]) -> InputError:
+    return InputError(f'No post is in the group "{name}". The largest: {", ".join(largest[:12])}.')

@@ -4,9 +4,9 @@ import datetime as dt
 from dataclasses import dataclass
 
 from stance_core.errors import InputError, check_choice
+from stance_core.opinion.dates import Stretch, as_date
 
-COLUMNS = ("date", "posts", "favor", "against", "none", "score", "net", "net_low", "net_high")
-PERIODS = {"day": 1, "week": 7}
+PERIODS = ("day", "week", "month", "all")
 VOICES = ("post", "author")
 # What posts can be split by, besides any imported column.
 BY_FILE, BY_COMMUNITY = "file", "community"
@@ -16,7 +16,7 @@ LONGEST_WINDOW = 60
 @dataclass(frozen=True)
 class Options:
     period: str = "day"
-    """A week starts on Monday."""
+    """A week starts on Monday. "all" is one period from `start` to `end`."""
     smooth: int = 1
     """Pool `net` over this odd number of periods, centred, and never across a gap."""
     voice: str = "post"
@@ -30,7 +30,7 @@ class Options:
     start: dt.date | None = None
     end: dt.date | None = None
     window: int = 7
-    """The days compared on each side of an event or a change point."""
+    """The days compared on each side of an event. Change points are at least half as many apart."""
     real_authors: bool = True
     """Whether a series may bear an author's name. Files and the report default to pseudonyms."""
 
@@ -53,6 +53,10 @@ class Options:
             raise InputError(f"The start, {self.start}, is after the end, {self.end}.")
 
     @property
+    def dates(self) -> Stretch:
+        return Stretch.of((self.start or dt.date.min, self.end or dt.date.max))
+
+    @property
     def scope(self) -> str:
         """Which posts are shown, in words. Empty if all are."""
         parts = {
@@ -61,10 +65,3 @@ class Options:
             f"Shown from {self.start or 'the start'} to {self.end or 'the end'}.": self.start or self.end,
         }
         return " ".join(part for part, applies in parts.items() if applies)
-
-
-def as_date(value: object) -> dt.date:
-    try:
-        return dt.datetime.fromisoformat(str(value).strip()).date()
-    except ValueError:
-        raise InputError(f'Expected a date such as 2020-03-22; found "{value}".') from None

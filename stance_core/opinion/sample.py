@@ -1,143 +1,145 @@
-"""Which labels can stand for the unlabelled posts.
+"""Which labels can stand for the unlabelled posts, and for which of them.
 
-Labels measure the model's errors only if nobody picked their posts for what they say. An audit is random by
-construction. A file's labels are compared with the unlabelled posts of the same weeks.
+A declared design is believed. Undeclared labels count as random only where they look so: a check can withhold
+trust, but never switches a correction on.
 """
 
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from stance_core.opinion.posts import UNKNOWN, VALUE, Posts, totals
-from stance_core.store.timeline import AUDIT, LEARNED, PICKED, QUEUE
+from stance_core.opinion.labels import Labels
+from stance_core.opinion.posts import UNKNOWN, Posts, totals
+from stance_core.opinion.randomness import (
+    ELSEWHERE,
+    NEARBY_DAYS,
+    PROBABILITY_NOISE,
+    UNLIKE,
+    check_files,
+    positions_around,
+)
 
 FEWEST_LABELS = 50
 # Why labels were set aside, each completing "N labels ...".
 CHOSEN = "were picked by the model or a person, not at random"
 SEEN = "were learned by a model that has no held-out predictions"
-ELSEWHERE = "come from weeks with no unlabelled posts"
-UNLIKE = "are on posts unlike the unlabelled ones"
-BY_CLASS = "have a mix of classes unlike the unlabelled posts"
+BY_CLASS = "were drawn class by class, and are too few or not needed"
+FEW_DATES = "come from too few of the dates"
+FEW_RANDOM = "are too few to be used beside those drawn class by class"
 
-# A difference counts if it is this many standard errors and, for a trait, this many standard deviations.
-_MIX_ERRORS, _TRAIT_ERRORS, _TRAIT_DEVIATIONS = 3.0, 4.0, 0.5
-# A label's prediction comes from a model that lacked a fifth of the labels. The whole model's scores spread
-# wider by about the root of 5/4, so it may be this much surer of the other posts though they are alike.
-_CONFIDENCE_ALLOWANCE = 0.1
-_MOST_COMPARED = 100_000
-_SHARE_SPREAD = 0.2  # how far a class's true share is expected to lie from its share of such labels
+_NOT_RANDOM = {"queue": CHOSEN, "picked": CHOSEN, "learned": SEEN, "by-class": BY_CLASS}
+_ENOUGH_NEARBY, _SLACK = 10, 1  # labels
+_MOST_UNSAMPLED = 0.6  # of the posts, for labels with no declared design
+_SHARE_SPREAD = 0.25  # how far a class's true share may lie from its share of labels drawn by class
 
 
 @dataclass(frozen=True)
 class Sample:
     rows: np.ndarray
-    """Positions of the labels that are a sample."""
-    queued: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
+    """Of the posts whose labels are a sample."""
+    queued: np.ndarray
     """Of those that the model chose. It could not see their stance, so beside a random sample they help."""
-    set_aside: dict[str, int] = field(default_factory=dict)
+    picked: np.ndarray
+    """Of those that may have been picked for their stance."""
+    by_class: bool
+    set_aside: dict[str, int]
     """How many labels for each reason."""
-    shares: np.ndarray | None = None
-    """If the labels were drawn class by class: the estimated true share of each class."""
-    net_spread: float = 0.0
-    """The standard error of favor minus against in `shares`."""
+    undeclared: tuple[int, ...]
+    """The imports with no declared design that had labels set aside."""
 
     @property
     def is_enough(self) -> bool:
         return len(self.rows) >= FEWEST_LABELS
 
 
-def find_sample(posts: Posts) -> Sample:
-    """The random labels. If they are too few, the largest file that was drawn class by class."""
-    labelled = np.flatnonzero(
-        (posts.label != UNKNOWN) & (posts.label < len(posts.probabilities)) & (posts.predicted != UNKNOWN)
+def find_sample(labels: Labels) -> Sample:
+    """The random labels. If they are too few, those declared as drawn class by class."""
+    table = _informative(labels)
+    row, design, file = (table[name].to_numpy() for name in ("row", "design", "import_id"))
+    why = table["design"].map(_NOT_RANDOM).fillna("").to_numpy(object, copy=True)
+    undeclared = design == "undeclared"
+    why[undeclared] = check_files(labels, row[undeclared], file[undeclared])
+    if (undeclared & (why == "")).any():
+        beyond = _beyond_dates(labels.posts, row[why == ""])
+        if np.average(beyond, weights=labels.posts.cells.size) > _MOST_UNSAMPLED:
+            why[undeclared & (why == "")] = FEW_DATES
+
+    sampled, queued = why == "", np.zeros(len(row), bool)
+    by_class = bool(sampled.sum() < FEWEST_LABELS <= (why == BY_CLASS).sum())
+    if by_class:
+        why[sampled], sampled = FEW_RANDOM, why == BY_CLASS
+    elif sampled.sum() >= FEWEST_LABELS:
+        queued = design == "queue"
+    doubted = tuple(np.unique(file[np.isin(why, (UNLIKE, ELSEWHERE, FEW_DATES))]).tolist())
+    aside = ~sampled & ~queued
+    picked = row[aside & (design != "queue")]
+    return Sample(row[sampled], row[queued], picked, by_class, dict(Counter(why[aside])), doubted)
+
+
+def unsampled(labels: Labels, sample: Sample) -> np.ndarray:
+    """For each cell, from 0 to 1: how far its posts lie outside what the sample was drawn from."""
+    posts = labels.posts
+    # A label given in the app was drawn from the posts that had been imported by then.
+    drawn = labels.table[np.isin(labels.table["row"], sample.rows)]
+    frames = np.sort(np.maximum(drawn["frame"], posts.arrival[drawn["row"]]))
+    arrivals = posts.arrivals
+    eligible = len(frames) - np.searchsorted(frames, arrivals["arrival"])
+    missed = arrivals["size"] * (1 - eligible / FEWEST_LABELS).clip(0)
+    return np.maximum(
+        _beyond_dates(posts, sample.rows), np.bincount(arrivals["cell"], missed) / posts.cells.size
     )
-    labelled = labelled[posts.key[labelled].argsort()]  # the same result in whatever order posts were read
-    repeats = posts.is_retweet[labelled] & pd.Index(posts.text[labelled]).duplicated()
-    labelled = labelled[~repeats]
-    source = posts.source[labelled]
-    random, by_class = [labelled[source == AUDIT]], []
-    aside = {CHOSEN: int(np.isin(source, (QUEUE, PICKED)).sum()), SEEN: int((source == LEARNED).sum())}
-    for rows in _files(labelled[source > 0], source[source > 0]):
-        verdict = _check_design(posts, rows)
-        if isinstance(verdict, str):
-            aside[verdict] = aside.get(verdict, 0) + len(rows)
-        elif verdict.shares is None:
-            random.append(rows)
-        else:
-            by_class.append(verdict)
-    best = Sample(np.concatenate(random))
-    by_class.sort(key=lambda sample: len(sample.rows))
-    if not best.is_enough and by_class and by_class[-1].is_enough:
-        best = by_class.pop()
-    elif best.is_enough:
-        best = replace(best, queued=labelled[source == QUEUE])
-    aside[CHOSEN] -= len(best.queued)
-    aside[BY_CLASS] = sum(len(sample.rows) for sample in by_class)
-    return replace(best, set_aside={why: count for why, count in aside.items() if count})
 
 
-def _files(rows: np.ndarray, source: np.ndarray) -> list[np.ndarray]:
-    """Each file's labels. Files too small to judge alone are judged together."""
-    batch = np.where(np.bincount(source)[source] < FEWEST_LABELS, 0, source)
-    return [rows[batch == number] for number in np.unique(batch)]
+def picked_nearby(posts: Posts, sample: Sample) -> np.ndarray:
+    """For each cell, from 0 to 1: how much the model has learned of its dates from picked labels."""
+    picked = _around(posts, np.sort(posts.day[sample.picked]))
+    return picked / (picked + _ENOUGH_NEARBY)
 
 
-def _check_design(posts: Posts, rows: np.ndarray) -> Sample | str:
-    """The labels as a sample, or the reason why they are none."""
-    first, last = posts.day[rows].min(), posts.day[rows].max()
-    others = np.flatnonzero(posts.model_only & (posts.day >= first) & (posts.day <= last))
-    others = others[posts.key[others] % (1 + len(others) // _MOST_COMPARED) == 0]
-    own_cell, their_cell = ((posts.day[r] - first) // 7 * 2 + posts.is_retweet[r] for r in (rows, others))
-    waiting = np.bincount(their_cell, minlength=own_cell.max() + 1)
-    matched = waiting[own_cell] > 0
-    if matched.mean() < 0.5 or matched.sum() < 10:
-        return ELSEWHERE
+def adjusted_shares(labels: Labels, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From labels drawn by class: the unlabelled posts' class shares on their dates, and the covariance.
 
-    # The unlabelled posts are weighted to have the labels' spread over weeks, and their share of retweets.
-    weight = np.bincount(own_cell[matched], minlength=len(waiting))[their_cell] / waiting[their_cell]
-    weight /= weight.sum()
-    own, theirs = _features(posts, rows[matched]), _features(posts, others)
-    expected = theirs @ weight
-    their_noise = np.square(np.bincount(posts.text[others], weight)).sum()
-    noise = np.cov(own) * (1 / own.shape[1] + their_noise) + 1e-8 * np.eye(len(own))
-
-    classes, label = len(posts.probabilities), posts.label[rows[matched]]
-    mix, traits = slice(classes - 1), slice(classes, None)
-    gap, sample, centre = expected - own.mean(1), Sample(rows), own.mean(1)
-    equal_numbers = np.ptp(np.bincount(posts.label[rows], minlength=classes)) <= 1
-    if equal_numbers or gap[mix] @ np.linalg.solve(noise[mix, mix], gap[mix]) > _MIX_ERRORS**2:
-        profile = totals(label, own, classes) / np.bincount(label, minlength=classes).clip(1)
-        within = np.cov(own - profile[:, label]) / len(label) + np.cov(own) * their_noise
-        shares, spread = _adjusted_shares(label, profile[:classes], gap[:classes], within[:classes, :classes])
-        centre, sample = profile @ shares, Sample(rows, shares=shares, net_spread=spread)
-
-    # The model is surer of authors that it learned from, which a held-out prediction never shows.
-    new_authors = weight * ~np.isin(posts.author[others], posts.author[rows])
-    references = [expected, *([theirs @ new_authors / new_authors.sum()] if new_authors.any() else [])]
-    tolerance = np.maximum(_TRAIT_ERRORS * np.sqrt(noise.diagonal()), _TRAIT_DEVIATIONS * own.std(1))
-    low, high = centre - tolerance, centre + tolerance
-    high[classes] += _CONFIDENCE_ALLOWANCE * (centre[classes] - 1 / classes)
-    return sample if any(((low <= mean) & (mean <= high))[traits].all() for mean in references) else UNLIKE
-
-
-def _features(posts: Posts, rows: np.ndarray) -> np.ndarray:
-    """The probability of each class, then two traits: the model's confidence and the post's length."""
-    probabilities = posts.probabilities[:, rows]
-    return np.vstack([probabilities, probabilities.max(0), np.log1p(posts.length[rows], dtype=np.float32)])
-
-
-def _adjusted_shares(
-    label: np.ndarray, profile: np.ndarray, gap: np.ndarray, noise: np.ndarray
-) -> tuple[np.ndarray, float]:
-    """The mix of classes whose mean probabilities close `gap`, and the standard error of its net.
-
-    This is probabilistic adjusted classify and count (Bella et al. 2010), with a prior that keeps a weak
-    model from running away. `profile` has a column of mean probabilities per true class.
+    This is probabilistic adjusted counting, with a prior that bounds the shares for a weak model.
     """
-    classes = len(gap)
-    prior = _SHARE_SPREAD**2 * (np.eye(classes) - 1 / classes)
+    posts, label = labels.posts, labels.label[rows]
+    others = posts.reference[labels.model_only[posts.reference]]
+    dated = others[
+        (posts.day[others] >= posts.day[rows].min()) & (posts.day[others] <= posts.day[rows].max())
+    ]
+    others = dated if len(dated) >= FEWEST_LABELS else others if len(others) else rows
+    own, classes = posts.probabilities[:, rows].astype(float), len(posts.probabilities)
+    counts, centring = np.bincount(label, minlength=classes), np.eye(classes) - 1 / classes
+    profile = totals(label, own, classes) / counts.clip(1)
+    noise = (
+        np.cov(own - profile[:, label]) / len(rows)
+        + np.cov(own) / len(others)
+        + PROBABILITY_NOISE**2 * centring
+    )
+    prior = _SHARE_SPREAD**2 * centring
     gain = prior @ profile.T @ np.linalg.pinv(profile @ prior @ profile.T + noise, rcond=1e-6)
-    shares = (np.bincount(label, minlength=classes) / len(label) + gain @ gap).clip(0.02)
-    variance = VALUE[:classes] @ (prior - gain @ profile @ prior) @ VALUE[:classes]
-    return shares / shares.sum(), float(np.sqrt(variance))
+    shares = (counts / len(rows) + gain @ (posts.probabilities[:, others].mean(1) - own.mean(1))).clip(0.02)
+    return shares / shares.sum(), prior - gain @ profile @ prior
+
+
+def _beyond_dates(posts: Posts, rows: np.ndarray) -> np.ndarray:
+    """For each cell: 0 if the days around it have half their share of these labels, up to 1 if none."""
+    found, there = _around(posts, np.sort(posts.day[rows])), _around(posts, posts.day)
+    wanted = np.minimum(there * len(rows) / len(posts) / 2, _ENOUGH_NEARBY)
+    return np.where(found < wanted, (wanted - found) / (wanted + _SLACK), 0)
+
+
+def _around(posts: Posts, days: np.ndarray) -> np.ndarray:
+    """For each cell, how many of these sorted days are near its own."""
+    first, end = positions_around(days, posts.cells.day, NEARBY_DAYS)
+    return end - first
+
+
+def _informative(labels: Labels) -> pd.DataFrame:
+    """The labels that can show the model's errors: on scored posts, and one for all the copies of a text."""
+    posts, table = labels.posts, labels.table
+    table = table[(table["label"] < len(posts.probabilities)) & (posts.predicted[table["row"]] != UNKNOWN)]
+    row = table["row"].to_numpy()
+    repeats = pd.DataFrame({"text": posts.text.code[row], "design": table["design"].array}).duplicated()
+    return table[~(repeats.to_numpy() & (labels.inherited[row] != UNKNOWN))]

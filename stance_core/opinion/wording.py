@@ -5,7 +5,9 @@ from pathlib import PurePath
 import pandas as pd
 
 from stance_core.opinion.basis import Basis
+from stance_core.opinion.effects import NUMBERS
 from stance_core.opinion.options import Options
+from stance_core.opinion.phrases import signed
 from stance_core.results import ModelCard
 from stance_core.wording import counted, scores
 
@@ -17,32 +19,40 @@ UNREPRESENTATIVE = "Those labels are no adequate sample of the posts analysed, o
 
 
 def effects_caption(options: Options, corrected: bool) -> str:
-    errors = "the model's errors, " if corrected else ""
+    errors = (
+        "the model's errors"
+        if corrected
+        else "an assumed size of the model's errors, which no labels measure"
+    )
     return (
-        f"Net opinion in the {options.window} days before each event, and in as many from it on. The "
-        f"intervals allow for repeated authors and texts, {errors}day-to-day noise and the number of "
-        "comparisons: together they hold with 90% confidence. "
-        + ("" if corrected else "They compare what the model says, and leave its errors out. ")
-        + ASSOCIATION
+        f"Net opinion in the {options.window} days before each event, and in as many from it on. The 90% "
+        f"interval allows for who happened to post, and for {errors}. The finding allows for the number of "
+        "events too. A change stands out if it also exceeds the series' ordinary swings. " + ASSOCIATION
     )
 
 
 def readable_effects(effects: pd.DataFrame) -> pd.DataFrame:
     """The result of `event_effects` or `change_points`, as text."""
-    numbers = effects.reindex(columns=["before", "after", "change", "change_low", "change_high"])
-    signed = numbers.map(lambda number: f"{number:+.2f}".replace("-", "−")).astype("str")
-    signed, known = signed.where(numbers.notna()), effects.astype("str")
+    numbers = effects.reindex(columns=NUMBERS).map(signed, na_action="ignore").astype("str")
+    known = effects.astype("str")
     table = {
         "Series": known.get("series"),
         "Event": known["event"] + ". " + known["title"] if "event" in known else None,
         "Date": known["date"].str[:10],
-        "Before": signed["before"],
-        "After": signed["after"],
-        "Change": signed["change"],
-        "Interval": signed["change_low"] + " to " + signed["change_high"],
+        "Before": numbers["before"],
+        "After": numbers["after"],
+        "Change": numbers["change"],
+        "Interval": numbers["change_low"] + " to " + numbers["change_high"],
         "Finding": known.get("finding"),
+        "Stands out": None,
         "Note": known.get("note"),
     }
+    if "stands_out" in effects:
+        verdict = effects["stands_out"].map({True: "yes", False: "no"})
+        table["Stands out"] = verdict.where(known["finding"].str.endswith("after"))
+    if "date_low" in effects:
+        low, high = known["date_low"].str[:10], known["date_high"].str[:10]
+        table["Date"] = low.where(low == high, low + " to " + high)
     return pd.DataFrame({name: cells for name, cells in table.items() if cells is not None}).fillna("")
 
 
@@ -72,13 +82,14 @@ def methods(target: str, basis: Basis, card: ModelCard | None, options: Options,
 
 def event_methods(options: Options) -> str:
     return (
-        "For each event we compared precision-weighted means of daily net opinion over the "
-        f"{options.window} days before it and as many from it on. The variance of the difference has three "
-        "parts: sampling, clustered by author and by repeated text; calibration, where labels allowed it; "
-        "and autoregressive day-to-day variation, estimated from the surrounding weeks. Intervals are "
-        "simultaneous at 90% (Bonferroni). Change points are the dates that pass the same test when every "
-        "day is tried. These comparisons are descriptive: they identify no causal effect, and the posts are "
-        "no sample of a population."
+        f"For each event we compared net opinion over the {options.window} days before it and as many from "
+        "it on. The 90% interval of a difference covers the classifier's errors and, by a jackknife over "
+        "authors and repeated texts, who happened to post. Findings control the false discovery rate over "
+        "the events at 10% (Benjamini and Hochberg 1995). A change stands out if it also exceeds what an "
+        "AR(1) process, fitted to the surrounding weeks, would produce (Bonferroni, 10%). Turning points "
+        "come from optimal partitioning of the daily series, with a likelihood-ratio range for each date. "
+        "These comparisons are descriptive: they identify no causal effect, and the posts are no sample of "
+        "a population."
     )
 
 
@@ -88,16 +99,16 @@ def _model(card: ModelCard) -> str:
     # A local encoder's folders are nobody's business.
     encoder = PurePath(str(card["options"]["settings"].get("encoder", ""))).name
     distilled = card["distilled"]
+    parts = f"channels: {channels}; encoder: {encoder}" if encoder else f"channels: {channels}"
+    sources = f" and on those of {', '.join(card['sources'])}" if card["sources"] else ""
+    more = (
+        f", then self-trained on {counted(distilled['automatic_labels'], 'automatic label')}"
+        if distilled
+        else ""
+    )
     text = (
         f"Posts with no label were classified as {', '.join(classes)} or {last} by Stance Monitor's "
-        f"“{card['recipe']}” recipe (channels: {channels}{f'; encoder: {encoder}' * bool(encoder)}), "
-        f"trained on {counted(card['labels'], 'label')}"
-        + f" and on those of {', '.join(card['sources'])}" * bool(card["sources"])
-        + (
-            f", then self-trained on {counted(distilled['automatic_labels'], 'automatic label')}."
-            if distilled
-            else "."
-        )
+        f"“{card['recipe']}” recipe ({parts}), trained on {counted(card['labels'], 'label')}{sources}{more}."
     )
     if not card["quality"]:
         return f"{text} Its quality was not measured."
@@ -118,19 +129,19 @@ def _estimator(basis: Basis) -> str:
     drawn = (
         "drawn class by class, with the classes' true shares estimated by probabilistic adjusted counting"
         if basis.drawn_by_class
-        else "that were drawn at random or, if imported, did not differ detectably from the unlabelled posts"
+        else "that were drawn at random or, if their design was not declared, looked so"
     )
     drawn += f", and {basis.queued_labels:,} chosen by active learning" if basis.queued_labels else ""
     return (
         "To correct it for classification error, we fitted a Bayesian multinomial regression of the label on "
-        "the held-out class probabilities and on the day's mean prediction, with random effects for time and "
-        f"group, using {basis.usable_labels:,} labels {drawn}. A retweet of a labelled post took its label. "
-        "The 90% intervals cover the uncertainty of this calibration and of each unlabelled post's stance; "
-        "they describe the collected posts, and take the labels as correct."
+        "the held-out class probabilities and on the day's mean prediction, with random effects for time, "
+        f"group and author, using {basis.usable_labels:,} labels {drawn}. A retweet or copy of a labelled "
+        "post took its label. The 90% intervals cover the uncertainty of this calibration and of each "
+        "unlabelled post's stance; they describe the collected posts, and take the labels as correct."
     )
 
 
-def findings(effects: pd.DataFrame) -> str:
+def events_summary(effects: pd.DataFrame) -> str:
     """What a table of `event_effects` comes to."""
     tested = effects.dropna(subset="change")
     if tested.empty:
@@ -140,14 +151,19 @@ def findings(effects: pd.DataFrame) -> str:
         for way in ("higher", "lower")
     }
     compared = counted(tested["event"].nunique(), "event")
-    said = [
-        f"{way} after {'event' if len(events) == 1 else 'events'} {', '.join(map(str, events))}"
-        for way, events in moved.items()
-        if events
-    ]
+    said = [f"{way} after {_events(events)}" for way, events in moved.items() if events]
     if not said:
         return (
             f"No clear change at the {compared} that can be compared. That does not show that there was none."
         )
     where = ", in one series or more," if "series" in effects else ""
-    return f"Of the {compared} that can be compared, net opinion{where} is {', and '.join(said)}."
+    unusual = tested["event"][tested["stands_out"]].unique().tolist()
+    which = f"The change at {_events(unusual)} stands out" if unusual else "No change stands out"
+    return (
+        f"Of the {compared} that can be compared, net opinion{where} is {', and '.join(said)}. "
+        f"{which} from the series' ordinary swings."
+    )
+
+
+def _events(numbers: list[int]) -> str:
+    return f"{'events' if numbers[1:] else 'event'} {', '.join(map(str, numbers))}"

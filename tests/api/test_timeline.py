@@ -7,8 +7,9 @@ import pytest
 
 from stance_core.errors import InputError, NotReadyError
 from stance_core.locations import DATA
-from stance_core.opinion.options import COLUMNS
-from stance_core.opinion.sample import ELSEWHERE, SEEN
+from stance_core.opinion.randomness import ELSEWHERE
+from stance_core.opinion.sample import SEEN
+from stance_core.opinion.series import COLUMNS, SHARES
 from tests.support.opinions import labelled, sampled, simulate, store
 from tests.support.studies import demo, written
 
@@ -25,8 +26,8 @@ def study(workspace):
 def test_the_command_writes_the_promised_columns_with_empty_gaps(study, stance, tmp_path):
     result = stance("timeline", "--target", "curfew", "--out", tmp_path / "out.csv")
     lines = (tmp_path / "out.csv").read_text().splitlines()
-    assert lines[0] == "date,posts,favor,against,none,score,net,net_low,net_high"
-    assert lines[8] == "2020-03-09,,,,,,,,"
+    assert lines[0].startswith("date,posts,favor,against,none,score,net,net_low,net_high,favor_share,")
+    assert lines[8] == "2020-03-09" + "," * 17
     table = pd.read_csv(tmp_path / "out.csv").dropna()
     assert len(table) == 14
     assert table.eval("posts == 60 == favor + against + none and score == favor - against").all()
@@ -67,10 +68,10 @@ def test_predictions_that_saw_their_labels_give_no_interval(study):
 def test_splits_and_targets_become_series(study):
     store(study, simulate(NETS, per_day=5), target="masks", name="masks.csv")
     assert study.services.opinions.timeline_splits() == ["file", "region"]
-    assert tuple(study.timeline("curfew")) == COLUMNS
+    assert tuple(study.timeline("curfew")) == (*COLUMNS, *SHARES)
     both = study.timeline(["curfew", "masks"], split="region").groupby("series")["posts"].sum()
-    assert both.to_dict() == {"curfew: north": 560, "curfew: <b>south</b>": 280, "masks: (none)": 70}
-    assert set(study.timeline("curfew", split="region", groups="north")["series"]) == {"north", "(others)"}
+    assert both.to_dict() == {"curfew: north": 560, "curfew: <b>south</b>": 280, "masks: Not given": 70}
+    assert set(study.timeline("curfew", split="region", groups="north")["series"]) == {"north", "All others"}
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,7 @@ def test_a_timeline_of_labels_alone_says_so_in_its_table_and_its_file(workspace)
     workspace.import_posts(posts, target="curfew")
     assert workspace.timeline("curfew")[["posts", "scored_share"]].to_numpy().tolist() == [[1, 0.25]]
     assert (
-        workspace.services.reports.timeline_csv("curfew").splitlines()[0].endswith(b"net_high,scored_share")
+        workspace.services.reports.timeline_csv("curfew").splitlines()[0].endswith(b"none_high,scored_share")
     )
 
 

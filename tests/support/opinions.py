@@ -1,17 +1,17 @@
 """Simulated posts whose true stances are known, read by a classifier that leans towards `against`."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from stance_core.opinion.dates import Stretch
+from stance_core.opinion.estimate import Opinion
+from stance_core.opinion.options import Options
 from stance_core.opinion.posts import UNKNOWN, VALUE, Posts
 from stance_core.store import models, predictions
 from stance_core.vocabulary import PROBABILITIES, STANCES
 
 START = pd.Timestamp("2020-03-02")  # a Monday
-FILE = 1
 
 
 def simulate(nets, per_day=200, seed=0, classes=3):
@@ -31,25 +31,51 @@ def simulate(nets, per_day=200, seed=0, classes=3):
         length=random.integers(20, 280, len(day)),
         is_retweet=False,
         label=UNKNOWN,
-        source=FILE,
+        design="undeclared",
+        arrival=1,
+        frame=1,
         predicted=scores.argmax(1),
     )
 
 
-def labelled(table, rows, source=FILE):
+def labelled(table, rows, design="undeclared"):
     chosen = table.index.isin(rows)
     return table.assign(
-        label=table["label"].mask(chosen, table["truth"]), source=table["source"].mask(chosen, source)
+        label=table["label"].mask(chosen, table["truth"]), design=table["design"].mask(chosen, design)
     )
 
 
-def sampled(table, count=400, seed=0, source=FILE):
-    return labelled(table, table.sample(count, random_state=seed).index, source)
+def sampled(table, count=400, seed=0, design="undeclared"):
+    return labelled(table, table.sample(count, random_state=seed).index, design)
 
 
-def posts_of(table, classes=3):
-    posts = Posts.of(table, "UTC", classes)
-    return replace(posts, group=table["group"].to_numpy()) if "group" in table else posts
+def opinion_of(table, classes=3):
+    """Split by the column `group`, if there is one."""
+    posts, names = Posts.of(table, "UTC", classes), ("",)
+    if "group" in table:
+        group, names = pd.factorize(table.set_index("key")["group"][posts.key], sort=True)
+        posts = posts.split(group)
+    labels = table.loc[table["label"] != UNKNOWN, ["key", "label", "design", "frame"]].assign(import_id=1)
+    return Opinion.of(posts, labels, tuple(names))
+
+
+def series_of(table, classes=3, **options):
+    (series,) = opinion_of(table, classes).series(Options(**options))
+    return series
+
+
+def days(first, last):
+    """A stretch, counted from the first day."""
+    return Stretch.of([START + pd.Timedelta(days=day) for day in (first, last)])
+
+
+def joined(*tables):
+    """One table of posts that share no author and no text, unless it is numbered below 0."""
+    table = pd.concat(tables, ignore_index=True)
+    return table.assign(
+        key=table.index,
+        **{name: table[name].where(table[name] < 0, table.index) for name in ("author", "text")},
+    )
 
 
 def true_nets(table):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from stance_core.opinion.options import BY_FILE
-from stance_core.opinion.sample import ELSEWHERE, UNLIKE
+from stance_core.opinion.randomness import ELSEWHERE, UNLIKE
 from stance_core.ui.context import cached
 from stance_core.ui.jobs import running
 from stance_core.ui.links import go_to, next_step

@@ -16,7 +16,7 @@ _KINDS = ("restriction", "easing", "other")
 
 
 def show_effects(workspace: Workspace, view: View) -> None:
-    from stance_core.opinion.wording import effects_caption, findings
+    from stance_core.opinion.wording import effects_caption, events_summary
 
     effects = cached(workspace.event_effects, view.targets, **view.options)
     with st.container(horizontal=True):
@@ -35,7 +35,7 @@ def show_effects(workspace: Workspace, view: View) -> None:
     if effects.empty:
         st.info("There are no events in these dates. Add some under Edit events, or import a file of them.")
     else:
-        st.markdown(f"**{findings(effects)}**")
+        st.markdown(f"**{events_summary(effects)}**")
         bases = [cached(workspace.timeline_basis, name, **view.options) for name in view.targets]
         st.caption(effects_caption(checked(view.options), all(basis.method != "counted" for basis in bases)))
         _show_table(effects.dropna(subset="change"))
