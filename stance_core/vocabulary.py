@@ -13,6 +13,8 @@ RELATIONS = ("follows", "likes", "retweets", "quotes", "mentions", "replies")
 
 # How a post came to be labelled: imported, drawn at random, chosen by the model or a person, or ruled on.
 ORIGINS = ("file", "audit", "queue", "review", "settled")
+# How the labelled posts of a file were drawn: at random, at random within each stance, or by choice.
+SAMPLES = ("random", "by-class", "picked")
 
 
 # A network channel reads one relation from one end. "A follows B" feeds A's friends and B's followers.
@@ -32,8 +34,8 @@ CHANNELS = ("text", *NETWORK_CHANNELS)
 class Target:
     """What a stance is taken towards, and which posts are about it.
 
-    Its posts are those imported under it, those that match every keyword group and, with
-    `takes_unassigned`, those imported under no target. `languages`, if any, narrows all three.
+    Its posts are those that match every keyword group; with `takes_imported`, those imported under it; and
+    with `takes_unassigned`, those imported under no target. `languages`, if any, narrows all three.
     """
 
     id: int
@@ -44,6 +46,7 @@ class Target:
     languages: tuple[str, ...] = ()
     takes_unassigned: bool = False
     guidelines: str = ""
+    takes_imported: bool = True
 
     @property
     def classes(self) -> tuple[str, ...]:

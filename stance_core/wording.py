@@ -7,9 +7,7 @@ INVENTED = (
     "Its posts, authors and labels are invented and model-written, so its figures say nothing about real "
     "opinion."
 )
-POSTS_IDENTIFY = (
-    "Authors are pseudonyms, but a post's id or text (with its @mentions) can still identify its author."
-)
+POSTS_IDENTIFY = "Accounts are pseudonyms, but a post's id or words can still lead to its author."
 EDGES_IDENTIFY = (
     "Accounts have the same pseudonyms as in exported posts, but an account's edges can still identify it."
 )

@@ -22,6 +22,12 @@ class ReadOptions(TypedDict, total=False):
     no_header: bool | None
 
 
+class ImportOptions(ReadOptions, total=False):
+    sample: str | None
+    replace: int | None
+    synthetic: bool
+
+
 class TimelineOptions(TypedDict, total=False):
     """What a timeline shows: the fields of `opinion.options.Options`."""
 

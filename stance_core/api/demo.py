@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from stance_core import progress
 from stance_core.api.data import DataService
+from stance_core.api.imports import ImportService
 from stance_core.api.predictions import PredictionService
 from stance_core.demo.study import TARGETS, invent_study
 from stance_core.errors import InputError
@@ -13,6 +14,7 @@ from stance_core.locations import DATA
 @dataclass(frozen=True)
 class DemoService:
     data: DataService
+    imports: ImportService
     predictions: PredictionService
 
     def load_demo(self, recipe: str = "lexical") -> None:
@@ -26,9 +28,9 @@ class DemoService:
         study = invent_study(DATA / "demo")
         posts = study.posts.drop(columns="retweet_of")
         posts.attrs["name"], study.edges.attrs["name"] = "demo posts", "demo edges"
-        self.data.import_posts(posts, synthetic=True)
-        self.data.import_edges(study.edges, synthetic=True)
-        self.data.import_events(DATA / "events.csv")
+        self.imports.import_posts(posts, synthetic=True)
+        self.imports.import_edges(study.edges, synthetic=True)
+        self.imports.import_events(DATA / "events.csv")
         self.data.set_time_zone("America/New_York")
         for target in TARGETS:
             self.predictions.train_and_predict(target, recipe=recipe)

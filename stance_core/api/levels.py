@@ -36,7 +36,7 @@ class LevelService:
             staged.formats = ["OxCGRT"]
             staged.notes = [f"{rows['region'][0]}: {', '.join(rows['indicator'].unique())}.", *staged.notes]
             with self.store.write() as db:
-                return imports.add(db, [staged], synthetic=False)
+                return imports.add(db, [imports.Incoming(staged)])[0]
 
     def levels(self) -> pd.DataFrame:
         """The imported policy levels: date, region, indicator, level."""

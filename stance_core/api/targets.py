@@ -15,7 +15,7 @@ from stance_core.store.database import Store
 from stance_core.vocabulary import Target
 
 _EDITABLE = [field.name for field in fields(Target) if field.name != "id"]
-_CHOICE_OF_POSTS = ("keywords", "languages", "takes_unassigned")
+_CHOICE_OF_POSTS = ("keywords", "languages", "takes_unassigned", "takes_imported")
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,25 @@ class TargetService:
         """Change any of the fields of `Target`; `name=` renames it.
 
         `keywords` lists groups, each a list or a comma-separated string. A post must match every group.
+        A target's first keywords narrow it to the posts that match, unless `takes_imported` or
+        `takes_unassigned` is given too. Clearing its keywords undoes that.
         """
         changes = _normalized(changes)
         if changes.get("languages"):
             self.detect_languages()
+        target = self.target(name)
+        scope = self.usual_scope(target, bool(changes.get("keywords", target.keywords)))
         with self.store.write() as db:
-            return _update(db, targets.get(db, name), changes)
+            return _update(db, targets.get(db, name), scope | changes if "keywords" in changes else changes)
+
+    def usual_scope(self, target: Target, has_keywords: bool) -> dict[str, bool]:
+        """Which other posts a target takes by default, once it has keywords or has none."""
+        if has_keywords == bool(target.keywords):
+            return {"takes_imported": target.takes_imported, "takes_unassigned": target.takes_unassigned}
+        has_own = self.store.look_up(targets.has_own_posts, target)
+        if has_keywords:  # With no post of its own yet, a later import under it is meant to count.
+            return {"takes_imported": not has_own, "takes_unassigned": False}
+        return {"takes_imported": True, "takes_unassigned": target.takes_unassigned or not has_own}
 
     def choose_languages(self, target: str, codes: str | Sequence[str]) -> Target:
         """Narrow a target to posts in these languages. The first time, every post's language is detected."""
@@ -104,7 +117,9 @@ def _normalized(changes: Mapping[str, Any]) -> dict[str, Any]:
     if "keywords" in changes:
         groups = [changes["keywords"]] if isinstance(changes["keywords"], str) else changes["keywords"]
         changes["keywords"] = tuple(words for group in groups if (words := _items(group)))
-        if empty := [word for group in changes["keywords"] for word in group if not word.strip("*-_ ")]:
+        if empty := [
+            word for group in changes["keywords"] for word in group if not word.strip(f"*-_ {targets.QUOTES}")
+        ]:
             raise InputError(f'The keyword "{empty[0]}" would match every post. Use a word, as in lockdown*.')
     if "languages" in changes:
         changes["languages"] = tuple(code.lower() for code in _items(changes["languages"]))
@@ -114,5 +129,5 @@ def _normalized(changes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _items(listed: str | Sequence[str]) -> tuple[str, ...]:
-    items = re.split("[,;]", listed) if isinstance(listed, str) else listed
+    items = re.split("[,;]| OR ", listed) if isinstance(listed, str) else listed
     return tuple(dict.fromkeys(item.strip() for item in items if item.strip()))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Unpack
 
 from stance_core.api.arguments import PathLike, ReadOptions
-from stance_core.api.data import DataService
+from stance_core.api.imports import ImportService
 from stance_core.api.models import ModelService
 from stance_core.api.predictions import PredictionService
 from stance_core.api.targets import TargetService
@@ -25,7 +25,7 @@ _UNFINISHED = (".part", ".partial", ".tmp", ".crdownload", ".download", ".swp", 
 class WatchService:
     store: Store
     targets: TargetService
-    data: DataService
+    imports: ImportService
     models: ModelService
     predictions: PredictionService
 
@@ -58,7 +58,7 @@ class WatchService:
                 if state in (done.get(name), refused.get(name)):
                     continue
                 try:
-                    reports = self.data.import_posts(path / name, **reading)
+                    reports = self.imports.import_posts(path / name, **reading)
                 except (InputError, OSError) as error:
                     refused[name] = state
                     yield f"Not imported. {explain(error)}"

@@ -1,4 +1,4 @@
-"""`stance import`, `imports` and `watch`."""
+"""`stance import`, `imports`, `time-zone` and `watch`."""
 
 import json
 import sys
@@ -21,6 +21,7 @@ from stance_core.cli.common import (
     print_table,
 )
 from stance_core.cli.options import with_options
+from stance_core.errors import InputError
 
 import_app = typer.Typer(help="Add files to the workspace: all of them, or none.", no_args_is_help=True)
 app.add_typer(import_app, name="import")
@@ -35,16 +36,16 @@ _KINDS = {
     ),
     "edges": (
         "Import edges between accounts. The source follows (or likes, retweets, ...) the target.",
-        "target stances day_first time_zone",
+        "sample target stances day_first time_zone",
     ),
-    "events": ("Import policy events: date, title, kind.", "target relation stances time_zone"),
+    "events": ("Import policy events: date, title, kind.", "sample target relation stances time_zone"),
     "labels": (
         "Import labels for posts already in the workspace. Columns: id, target, stance, coder.",
         "relation time_zone",
     ),
     "authors": (
         "Import what is known about authors, such as their party. The timeline can be split by it.",
-        "target relation stances day_first time_zone",
+        "sample target relation stances day_first time_zone",
     ),
 }
 
@@ -67,8 +68,14 @@ def read_options(
     time_zone: Annotated[str | None, Option(help="The zone of times that name none. Default: UTC.")] = None,
     encoding: Annotated[str | None, Option(help="Default: recognised.")] = None,
     no_header: Annotated[
-        bool, Option("--no-header", help="The columns have no names: call them 1, 2, ...")
-    ] = False,
+        bool | None, Option("--no-header", help="The columns have no names: call them 1, 2, ...")
+    ] = None,
+    sample: Annotated[
+        str | None, Option(help="How its labelled posts were drawn: random, by-class or picked.")
+    ] = None,
+    replace: Annotated[
+        int | None, Option(metavar="IMPORT_ID", help="The import that this file corrects.")
+    ] = None,
 ) -> None:
     """How to read a file."""
 
@@ -96,7 +103,10 @@ for _kind, (_help, _unused) in _KINDS.items():
 @app.command("imports")
 def list_imports(
     skipped: Annotated[
-        int | None, Option(metavar="ID", help="Print that import's skipped rows as CSV.")
+        int | None, Option(metavar="ID", help="Print its skipped and incomplete rows as CSV.")
+    ] = None,
+    sample: Annotated[
+        list[str] | None, Option(metavar="ID=DESIGN", help="Say how its labels were drawn: 3=random.")
     ] = None,
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -104,17 +114,33 @@ def list_imports(
     from stance_core.ingest.spreadsheet import safe_csv
 
     opened = open_workspace(workspace)
+    for number, design in key_values(sample, "ID=DESIGN, as in --sample 3=random").items():
+        if not number.strip().isdigit():
+            raise InputError(f'Expected the id of an import, as in --sample 3=random; found "{number}".')
+        opened.set_sample(int(number), design.strip().lower() or None)
     if skipped is not None:
         typer.echo(safe_csv(opened.skipped_rows(skipped)), nl=False)
         return
-    print_table(opened.imports())
+    print_table(opened.imports().drop(columns="has_labels"))
     if not (coverage := opened.coverage()).empty:
         print()
         print_table(coverage)
 
 
 @app.command()
-@with_options(read_options, without="relation")
+def time_zone(
+    name: Annotated[str | None, typer.Argument(help="Such as America/New_York.")] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Show or change the time zone in which days are cut."""
+    opened = open_workspace(workspace)
+    if name:
+        opened.set_time_zone(name)
+    print(opened.time_zone())
+
+
+@app.command()
+@with_options(read_options, without="relation sample replace")
 def watch(
     folder: Annotated[Path, typer.Argument(help="Where files of posts arrive.")],
     once: Annotated[bool, Option("--once", help="Stop after the files that are there now.")] = False,

@@ -10,6 +10,7 @@ SUMMARIES = {
     "demo": "Load and score the synthetic New York study.",
     "import": "Add posts, edges, events, labels, authors or levels.",
     "imports": "List what has been imported.",
+    "time-zone": "Show or change the zone in which days are cut.",
     "target": "List, create, change and remove targets.",
     "agreement": "Show how far a target's coders agree.",
     "train": "Train a target's model, with labels or none.",
@@ -31,6 +32,7 @@ SUMMARIES = {
     "backup": "Write the whole workspace to one file.",
     "restore": "Make a workspace from a backup.",
     "remove": "Erase an import or an author.",
+    "readmit": "Let an erased author into later imports.",
     "delete-experiment": "Delete an experiment and its runs.",
 }
 

@@ -27,6 +27,10 @@ def target_fields(
     takes_unassigned: Annotated[
         bool | None, Option("--unassigned/--no-unassigned", help="Take the posts imported under no target.")
     ] = None,
+    takes_imported: Annotated[
+        bool | None,
+        Option("--imported/--no-imported", help="Take all posts imported under it, keywords or not."),
+    ] = None,
 ) -> None:
     """What a target is about, and which posts it takes."""
 
@@ -54,7 +58,7 @@ def edit_target(
     workspace: WorkspaceOption = None,
     **fields: Any,
 ) -> None:
-    """Change a target. An empty value clears a field."""
+    """Change a target. Its first keywords narrow it. An empty value clears a field."""
     opened = open_workspace(workspace)
     opened.edit_target(name, name=new_name, **fields)
     print_table(opened.services.targets.target_table())

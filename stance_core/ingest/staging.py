@@ -57,6 +57,8 @@ class Staged:
     formats: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    content: str = ""  # a digest of the bytes alone, whereas `digest` also covers the options
+    options: dict[str, object] = field(default_factory=dict)
 
     def tables(self) -> dict[str, Path]:
         return {table: self.folder / f"{table}.parquet" for table in _COLUMNS}
@@ -90,20 +92,22 @@ def stage(given: Input, kind: str, hints: Hints, scratch: Path) -> Staged:
             staged.formats.append(reader.table.format)
             staged.columns = reader.roles | staged.columns
             staged.notes += reader.notes()
-    if staged.rows == reasons.total():
+    if staged.rows == reasons.total() and not pq.read_metadata(staged.tables()["deleted"]).num_rows:
         why = "; ".join(f"{reason} ({counted(count, 'row')})" for reason, count in reasons.most_common())
         raise InputError(f"{staged.name}: no {kind} in it{f': {why}' if why else ''}. Nothing was imported.")
     staged.notes += [f"Passed over {reason}" for reason in passed_over[:10]]
-    staged.digest = _digest(given, kind, hints)
+    staged.content, staged.digest = _digests(given, kind, hints)
+    staged.options = {name: value for name, value in asdict(hints).items() if value not in (None, {})}
     return staged
 
 
-def _digest(given: Input, kind: str, hints: Hints) -> str:
-    """Equal for the same content read the same way."""
+def _digests(given: Input, kind: str, hints: Hints) -> tuple[str, str]:
+    """Equal for the same content; and equal for the same content read the same way."""
     if isinstance(given, pd.DataFrame):
         content = hashlib.sha256(given.to_csv(index=False).encode())
     else:
         with Path(given).expanduser().open("rb") as stream:
             content = hashlib.file_digest(stream, "sha256")
+    alone = content.hexdigest()
     content.update(repr((kind, asdict(hints))).encode())
-    return content.hexdigest()
+    return alone, content.hexdigest()

@@ -50,7 +50,8 @@ def targets(db: Connection) -> pd.DataFrame:
         db,
         """SELECT name, description, if(two_classes, 2, 3) AS classes,
                   (SELECT count(*) FROM target_posts WHERE target_id = id) AS posts,
-                  (SELECT count(*) FROM agreed_labels WHERE target_id = id) AS labels,
+                  (SELECT count(*) FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id)
+                   WHERE target_id = id) AS labels,
                   array_to_string([array_to_string(g, ', ') FOR g IN keywords], ' AND ') AS keywords,
                   array_to_string(languages, ', ') AS languages
            FROM targets ORDER BY id""",
@@ -63,13 +64,14 @@ def imports(db: Connection) -> pd.DataFrame:
         """SELECT id, kind, name, report->>'format' AS format, (report->>'rows')::BIGINT AS rows,
                   (report->>'added')::BIGINT AS added,
                   (SELECT count(*) FROM skipped_rows WHERE import_id = id AND NOT kept) AS skipped,
-                  date_trunc('second', imported_at) AS imported_at
+                  date_trunc('second', imported_at) AS imported_at, sample,
+                  id IN (SELECT import_id FROM labels WHERE origin = 'file') AS has_labels
            FROM imports ORDER BY id""",
     )
 
 
 def skipped_rows(db: Connection, import_id: int) -> pd.DataFrame:
-    query = "SELECT file, row, reason, content FROM skipped_rows WHERE import_id = ? ORDER BY file, row"
+    query = "SELECT file, row, reason, content, kept FROM skipped_rows WHERE import_id = ? ORDER BY 1, 2"
     return frame(db, query, import_id)
 
 

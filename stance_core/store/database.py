@@ -56,13 +56,14 @@ class Store:
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """One transaction: on disk when the block ends, or not at all."""
+    def write(self, dry_run: bool = False) -> Iterator[Connection]:
+        """One transaction: on disk when the block ends, or not at all. A dry run is rolled back."""
         with self.locked(), connect(self.file) as db:
             db.raw.begin()
             yield db
-            renew_versions(self.folder, db.changed)
-            db.raw.commit()
+            if not dry_run:
+                renew_versions(self.folder, db.changed)
+                db.raw.commit()
 
     def fetch(self, read: Callable[..., T], *arguments: object) -> T:
         """`read(db, *arguments)`, on a connection of its own."""

@@ -1,29 +1,24 @@
-"""Removing an import or an author, with everything that was derived from it."""
+"""Removing rows, with everything that was derived from them."""
 
-from dataclasses import dataclass, replace
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 
-from stance_core.errors import InputError
-from stance_core.store import accounts, edges, experiments, imports, models, targets
-from stance_core.store.connection import Connection, column, scalar, tables_with
+from stance_core.store import accounts, edges, experiments, models, post_identity, post_versions, targets
+from stance_core.store.connection import Connection, column, record, scalar, set_setting, tables_with
 from stance_core.vocabulary import RELATIONS
 from stance_core.wording import counted
 
-# Tables that hold what some model other than a target's current one made of its labels.
-_FITTED = ("guesses", "summaries")
+# Set from the deletion until the file has been written anew, so that a crash cannot leave the text on disk.
+PENDING = "erasure_pending"
 
-# The key of every name of the author called $1. A handle that several accounts have had stands for them all.
-_NAMES = """
-CREATE TEMP TABLE names AS
-WITH meant AS (
-    SELECT account_of($1) AS account
-    UNION SELECT account FROM handles WHERE account_key(handle) = account_key($1)
-)
-SELECT account_key(account) AS name FROM meant
-UNION SELECT account_key(handle) FROM handles SEMI JOIN meant USING (account)
-"""
-_IS_THEIRS = "account_key({}) IN (FROM names)".format
-
+_LABELS = "SELECT DISTINCT target_id, post_id, stance FROM labels"
+_TOTALS = f"""
+SELECT (SELECT count(*) FROM posts) AS posts, (SELECT count(*) FROM ({_LABELS})) AS labels,
+       (SELECT count(*) FROM edges) AS edges, (SELECT count(*) FROM events) AS events,
+       (SELECT count(*) FROM described_authors) AS descriptions,
+       (SELECT count(DISTINCT (date, region, indicator)) FROM levels) AS levels"""
 
 # Made after $1 (if given), and from edges (if $2) or from one of the targets $3.
 _STALE_MODELS = """
@@ -39,97 +34,109 @@ WHERE coalesce(started_at >= $1::TIMESTAMP, true) AND (
 """
 
 
-@dataclass(frozen=True)
+@dataclass
 class Removal:
-    """What went. `texts` lets the caller clear the caches too."""
+    """What went. A row that another import also holds stays, and is not counted."""
 
-    texts: list[str]
-    labels: int
-    edges: int
-    models: list[str]  # the names of the targets that need training again
+    posts: int = 0
+    labels: int = 0
+    edges: int = 0
+    events: int = 0
+    levels: int = 0
+    descriptions: int = 0  # of authors
+    quotations: int = 0  # other posts whose columns quoted or named an erased author
+    models: list[str] = field(default_factory=list)  # the targets that need training again
+    experiments: int = 0
+    texts: list[str] = field(default_factory=list)  # of the posts, for clearing the caches
+
+    @property
+    def listed(self) -> str:
+        parts = [
+            (self.posts, "post", ""),
+            (self.labels, "label", ""),
+            (self.edges, "edge", ""),
+            (self.events, "event", ""),
+            (self.levels, "policy level", ""),
+            (self.descriptions, "author's description", "authors' descriptions"),
+            (self.quotations, "quotation in another post", "quotations in other posts"),
+            (len(self.models), "model", ""),
+            (self.experiments, "experiment", ""),
+        ]
+        return ", ".join(counted(*part) for part in parts if part[0])
 
     def __str__(self) -> str:
-        posts, labels = counted(len(self.texts), "post"), counted(self.labels, "label")
-        gone = f"Removed {posts}, {labels} and {counted(self.edges, 'edge')}."
+        gone = f"Removed {self.listed}." if self.listed else "Nothing was lost."
         return f"{gone} Train again: {', '.join(self.models)}." if self.models else gone
 
     __repr__ = __str__
 
 
-def remove_import(db: Connection, import_id: int) -> Removal:
-    """Its posts go too, unless another import of posts also holds them."""
-    imported = imports.report(db, import_id)
+def remove_import(db: Connection, import_id: int, is_replaced: bool = False) -> Removal:
+    """Its rows go, unless another import also holds them.
 
+    If it `is_replaced` by a corrected file, models are erased only with posts. Otherwise they become stale.
+    """
     db.execute(
-        """CREATE TEMP TABLE erased_posts AS SELECT post_id FROM import_posts WHERE import_id = $1
+        """CREATE OR REPLACE TEMP TABLE erased_posts AS SELECT post_id FROM import_posts WHERE import_id = $1
            EXCEPT SELECT post_id FROM import_posts JOIN imports ON id = import_id
            WHERE id <> $1 AND kind = 'posts'""",
         [import_id],
     )
-    own = f"import_id = {imported.id}"
-    since = scalar(db, "SELECT imported_at FROM imports WHERE id = ?", import_id)
-    removal = _remove(db, dict.fromkeys(tables_with(db, "import_id"), own), since)
-    db.execute("DELETE FROM imports WHERE id = ?", [import_id])
-    targets.refresh_posts(db)
-    for target in targets.all_targets(db):
-        in_use = (
-            "SELECT 1 FROM target_posts WHERE target_id = $1 UNION SELECT 1 FROM labels WHERE target_id = $1"
-        )
-        if target.id in imported.new_targets and not scalar(db, in_use, target.id):
-            targets.delete(db, target)
-    return replace(removal, models=[name for name in removal.models if targets.find(db, name)])
+    # A file of labels loses those of erased posts, so it must be possible to import it again.
+    db.execute("""UPDATE imports SET digest = '' WHERE kind = 'labels'
+                  AND id IN (SELECT import_id FROM labels SEMI JOIN erased_posts USING (post_id))""")
+    since = scalar(db, "DELETE FROM imports WHERE id = ? RETURNING imported_at", import_id)
+    rows = dict.fromkeys(tables_with(db, "import_id"), f"import_id = {int(import_id)}")
+    return remove(db, rows, since, only_for_posts=is_replaced)
 
 
-def remove_author(db: Connection, author: str) -> Removal:
-    """Their posts, others' retweets of them, and every edge from or to them. `author` may be a handle."""
-    name = author.strip().removeprefix("@")
-    db.execute(_NAMES, [name])
-    theirs = _IS_THEIRS("author")
-    db.execute(
-        rf"""CREATE TEMP TABLE erased_posts AS SELECT id AS post_id FROM posts
-             WHERE {theirs} OR (is_retweet AND (
-                 lower(regexp_extract(text, '^\s*RT @([\w.]+)', 1)) IN (FROM names)
-                 OR text_key IN (SELECT text_key FROM posts WHERE {theirs} AND NOT is_retweet)))"""
-    )
-    described = db.execute(f"FROM author_attributes WHERE {theirs}")
-    rows = {
-        "import_edges": f"{_IS_THEIRS('source')} OR {_IS_THEIRS('target')}",
-        "post_links": f"NOT is_post AND {_IS_THEIRS('other')}",
-        "account_names": _IS_THEIRS("account"),
-        "author_attributes": theirs,
-        "skipped_rows": "EXISTS (FROM names WHERE contains(lower(content), name))",
-    }
-    removal = _remove(db, rows, since=None)
-    if not (removal.texts or removal.edges or described):
-        raise InputError(f'No author "{name}" among the posts or the edges.')
+def remove(
+    db: Connection, rows: Mapping[str, str], since: datetime | None, only_for_posts: bool = False
+) -> Removal:
+    """`delete_rows`, and the models and experiments that learned from them after `since`."""
+    before = record(db, _TOTALS)
+    of_erased = "SELECT DISTINCT target_id FROM {} SEMI JOIN erased_posts USING (post_id)".format
+    relabelled, touched = column(db, of_erased("labels")), column(db, of_erased("target_posts"))
+    if "labels" in rows and not only_for_posts:
+        lost = f"{_LABELS} EXCEPT {_LABELS} WHERE ({rows['labels']}) IS NOT true"
+        relabelled += column(db, f"SELECT DISTINCT target_id FROM ({lost})")
+    texts = column(db, "SELECT text FROM posts WHERE id IN (FROM erased_posts)")
+    delete_rows(db, rows)
+    after = record(db, _TOTALS)
+    removal = Removal(**{name: max(before[name] - after[name], 0) for name in before}, texts=texts)
+
+    lost_edges, touched = removal.edges > 0 and not only_for_posts, touched + relabelled
+    stale = column(db, _STALE_MODELS, since, lost_edges, touched)
+    models.forget(db, stale)
+    for table in ("guesses", "summaries"):  # These hold what other models made of a target's labels.
+        db.execute(f"DELETE FROM {table} WHERE list_contains(?::INT[], target_id)", [touched + stale])
+    for experiment_id in column(db, _STALE_EXPERIMENTS, since, lost_edges, relabelled):
+        experiments.delete(db, experiment_id)
+        removal.experiments += 1
+    removal.models = [target.name for target in targets.all_targets(db) if target.id in stale]
     return removal
 
 
-def _remove(db: Connection, rows: dict[str, str], since: datetime | None) -> Removal:
-    """Delete the posts in `erased_posts`, and of each table in `rows` those that meet its SQL condition.
-
-    Models and experiments that learned from any of them after `since` go too, borrowers included.
-    """
-    labels = f"FROM labels WHERE {rows.get('labels', 'false')} OR post_id IN (FROM erased_posts)"
-    relabelled = column(db, f"SELECT DISTINCT target_id {labels}")
-    members = "SELECT DISTINCT target_id FROM target_posts SEMI JOIN erased_posts USING (post_id)"
-    touched = relabelled + column(db, members)
-    texts = column(db, "SELECT text FROM posts WHERE id IN (FROM erased_posts)")
-    label_count, edges_before = scalar(db, f"DELETE {labels}"), scalar(db, "SELECT count(*) FROM edges")
+def delete_rows(db: Connection, rows: Mapping[str, str]) -> None:
+    """Delete the posts in `erased_posts`, and of each table in `rows` those that meet its SQL condition."""
+    post_identity.define_macros(db)
+    versions = f"SELECT post_id FROM post_versions WHERE {rows.get('post_versions', 'false')}"
+    db.execute(f"CREATE OR REPLACE TEMP TABLE to_merge AS {versions}")
     for table, condition in rows.items():
         db.execute(f"DELETE FROM {table} WHERE {condition}")
     for table in tables_with(db, "post_id"):
         db.execute(f"DELETE FROM {table} WHERE post_id IN (FROM erased_posts)")
     db.execute("DELETE FROM posts WHERE id IN (FROM erased_posts)")
     accounts.refresh(db)
+    post_versions.merge(db)
+    # A post that was stored under a suffix gets its own id once that is free.
+    post_versions.rename(
+        db,
+        """SELECT arg_min(id, (import_id, posts.rowid)) AS old, stem(id) AS new
+           FROM posts JOIN import_posts ON post_id = id
+           WHERE id <> new AND new NOT IN (SELECT id FROM posts)
+             AND new IN (FROM erased_posts UNION ALL FROM to_merge) GROUP BY new""",
+    )
     edges.refresh(db, RELATIONS)
-    edge_count = max(edges_before - scalar(db, "SELECT count(*) FROM edges"), 0)
-
-    stale = column(db, _STALE_MODELS, since, edge_count > 0, touched)
-    models.forget(db, stale)
-    for table in _FITTED:
-        db.execute(f"DELETE FROM {table} WHERE list_contains(?::INT[], target_id)", [touched + stale])
-    for experiment_id in column(db, _STALE_EXPERIMENTS, since, edge_count > 0, relabelled):
-        experiments.delete(db, experiment_id)
-    untrained = [target.name for target in targets.all_targets(db) if target.id in stale]
-    return Removal(texts, label_count, edge_count, untrained)
+    targets.refresh_posts(db)
+    set_setting(db, PENDING, secrets.token_hex(8))

@@ -1,44 +1,86 @@
-"""Taking staged files into the workspace. The caller's transaction makes it all or nothing."""
+"""Taking staged files into the workspace. The caller's transaction makes it all or nothing.
+
+A row belongs to every import that holds it, and counts once however many do.
+"""
 
 import glob
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 
-from stance_core.errors import InputError
+from stance_core.errors import InputError, check_choice
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import Staged
-from stance_core.store import accounts, edges, levels, load_labels, load_posts, targets
+from stance_core.store import accounts, deletion, edges, erasure, import_notes, loaders, revisions, targets
 from stance_core.store.connection import Connection, column, next_number, scalar
-from stance_core.wording import SAME_NAMES, counted
+from stance_core.store.deletion import Removal
+from stance_core.vocabulary import SAMPLES
 
-TWO_CLASS_ROWS = 50
-
-_EVENTS_LEFT = "SELECT count(*) FROM events WHERE import_id = ?"
 # Of the ends of edges, only those that are not spelled as their key need recording.
 _OTHER_NAMES = """
 FROM staged_names UNION ALL SELECT author, handle FROM staged_authors UNION ALL
 SELECT name, '' FROM (SELECT unnest([source, target]) AS name FROM staged_edges)
 WHERE name <> account_key(name)
 """
-_JUST_ADDED = "import_id IN (SELECT id FROM imports WHERE report IS NULL)"
+_WITH_TARGETS = ("import_posts", "labels")
+_TWINS = """SELECT a.id FROM imports a JOIN imports b USING (digest)
+            WHERE b.id = ? AND a.report NOTNULL AND digest <> ''"""
+_JOINS_THE_DEMO = """
+WITH invented AS (
+    SELECT account_key(account) FROM account_names JOIN imports ON id = import_id WHERE synthetic
+)
+FROM staged_posts WHERE EXISTS (FROM invented) AND account_key(author) NOT IN (FROM invented)
+    AND text_key NOT IN (SELECT text_key FROM posts) LIMIT 1
+"""
 
 
-def add(db: Connection, files: Sequence[Staged], synthetic: bool) -> list[ImportReport]:
+@dataclass(frozen=True)
+class Incoming:
+    """A staged file, and what the user said of it as a whole."""
+
+    staged: Staged
+    sample: str | None = None
+    replaces: int | None = None
+    synthetic: bool = False
+
+
+def add(db: Connection, files: Sequence[Incoming]) -> tuple[list[ImportReport], list[Removal]]:
+    """Returns a report for each file, and what went with each import that was replaced."""
     labelled_before = column(db, "SELECT DISTINCT target_id FROM labels")
-    reports = [_repeat(db, staged) or _add_one(db, staged, synthetic) for staged in files]
+    reports = [_repeat(db, file) or _add_one(db, file) for file in files]
+    removals = []
+    for replaced, imported in {imported.replaces: imported for imported in reports}.items():
+        if replaced:
+            imported.differences = revisions.differences(db, imported.kind, replaced, imported.id)
+            imported.new_targets += report(db, replaced).new_targets
+            removals.append(remove(db, replaced, is_replaced=True))
+            imported.notes.append(f"It replaces import {replaced}. {removals[-1]}")
+            for twin in column(db, _TWINS, imported.id):  # The file may already be in beside the old one.
+                remove(db, twin, is_replaced=True)
     if with_labels := [imported for imported in reports if imported.kind in ("posts", "labels")]:
+        targets.refresh_posts(db)
         last = max(
             reversed(with_labels), key=lambda imported: imported.kind == "labels" or imported.labels > 0
         )
-        last.notes += _infer_classes(db, labelled_before) + _disputes(db)
-        targets.refresh_posts(db)
+        last.notes += import_notes.infer_classes(db, labelled_before) + import_notes.on_labels_and_targets(db)
     for imported in reports:
-        db.execute(
-            "UPDATE imports SET report = ? WHERE id = ? AND report IS NULL",
-            [json.dumps(asdict(imported)), imported.id],
-        )
-    return reports
+        stored = json.dumps(
+            asdict(replace(imported, differences=[]))
+        )  # They quote rows, which may be erased.
+        db.execute("UPDATE imports SET report = ? WHERE id = ? AND report IS NULL", [stored, imported.id])
+    return reports, removals
+
+
+def remove(db: Connection, import_id: int, is_replaced: bool = False) -> Removal:
+    """With the targets that it created, if they are left empty."""
+    created = report(db, import_id).new_targets
+    removal = deletion.remove_import(db, import_id, is_replaced)
+    in_use = "SELECT 1 FROM target_posts WHERE target_id = $1 UNION SELECT 1 FROM labels WHERE target_id = $1"
+    for target in targets.all_targets(db):
+        if target.id in created and not scalar(db, in_use, target.id):
+            targets.delete(db, target)
+    removal.models = [name for name in removal.models if targets.find(db, name)]
+    return removal
 
 
 def report(db: Connection, import_id: int) -> ImportReport:
@@ -47,149 +89,96 @@ def report(db: Connection, import_id: int) -> ImportReport:
     raise InputError(f"No import {import_id}.", "`stance imports` lists them.")
 
 
+def sole_target(db: Connection, import_id: int) -> str | None:
+    """The name of the import's target, if it has just one."""
+    fed = " UNION ".join(f"SELECT target_id FROM {table} WHERE import_id = $1" for table in _WITH_TARGETS)
+    names = column(db, f"SELECT name FROM ({fed}) LEFT JOIN targets ON id = target_id", import_id)
+    return names[0] if len(names) == 1 else None
+
+
+def set_sample(db: Connection, import_id: int, sample: str | None) -> None:
+    """Record how an import's labels were drawn. `None` takes the declaration back."""
+    if sample is not None:
+        check_choice("sample", sample, SAMPLES)
+    if not scalar(
+        db, "UPDATE imports SET sample = ? WHERE id = ? AND kind IN ('posts', 'labels')", sample, import_id
+    ):
+        raise InputError(f"Import {import_id} is no file of posts or labels.", "`stance imports` lists them.")
+
+
 def allow_reimport(db: Connection, target_id: int) -> None:
     """Let the files that fed a target be imported anew, since removing it takes their labels."""
-    fed = " UNION ".join(
-        f"SELECT import_id FROM {table} WHERE target_id = $1" for table in ("import_posts", "labels")
-    )
+    fed = " UNION ".join(f"SELECT import_id FROM {table} WHERE target_id = $1" for table in _WITH_TARGETS)
     db.execute(f"UPDATE imports SET digest = '' WHERE id IN ({fed})", [target_id])
 
 
-def _repeat(db: Connection, staged: Staged) -> ImportReport | None:
-    """The same file again adds nothing, not even an erased author's posts. Deleted events do come back."""
-    rows = db.execute("SELECT id, name, report FROM imports WHERE digest = ? ORDER BY id", [staged.digest])
-    if not rows:
+def _repeat(db: Connection, file: Incoming) -> ImportReport | None:
+    """The same file with the same options is the same import. Its digest is cleared once it has lost rows."""
+    rows = db.execute(
+        "SELECT id, name, report FROM imports WHERE digest = ? ORDER BY id", [file.staged.digest]
+    )
+    if not rows or file.replaces:
         return None
     import_id, name, stored = rows[-1]
-    repeat = _new_report(import_id, staged)
+    if file.sample:
+        set_sample(db, import_id, file.sample)
+    repeat = _new_report(import_id, file.staged)
     earlier = report(db, import_id) if stored else repeat  # The same file twice in one import has none yet.
-    if staged.kind == "events" and earlier.added > scalar(db, _EVENTS_LEFT, import_id):
-        return None
-    return replace(repeat, skipped=earlier.skipped, notes=[f"Already imported as {name}: nothing was added."])
+    notes = [f"Already imported as {name}: nothing was added."]
+    if db.execute("FROM erased_accounts LIMIT 1"):
+        notes.append("Authors who were erased stay out.")
+    return replace(repeat, skipped=earlier.skipped, incomplete=earlier.incomplete, notes=notes)
 
 
 def _new_report(import_id: int, staged: Staged) -> ImportReport:
     formats, notes = (list(dict.fromkeys(items)) for items in (staged.formats, staged.notes))
-    return ImportReport(
-        import_id, staged.kind, staged.name, ", ".join(formats), staged.columns, staged.rows, notes=notes
-    )
+    described = staged.kind, staged.name, ", ".join(formats), staged.columns, staged.rows
+    return ImportReport(import_id, *described, notes=notes, options=staged.options)
 
 
-def _add_one(db: Connection, staged: Staged, synthetic: bool) -> ImportReport:
-    import_id = next_number(db, "imports")
-    db.execute(
-        "INSERT INTO imports (id, kind, name, digest, synthetic) VALUES (?, ?, ?, ?, ?)",
-        [import_id, staged.kind, staged.name, staged.digest, synthetic],
-    )
+def _add_one(db: Connection, file: Incoming) -> ImportReport:
+    staged = file.staged
+    imported = replace(_new_report(next_number(db, "imports"), staged), replaces=file.replaces)
     for table, path in staged.tables().items():
         db.register(f"staged_{table}", db.raw.read_parquet(glob.escape(str(path)), hive_partitioning=False))
-    db.execute("INSERT INTO skipped_rows SELECT ?, * FROM staged_skipped", [import_id])
-    imported = _new_report(import_id, staged)
-    if staged.kind in ("posts", "labels"):
-        imported.new_targets = _name_targets(db, f"staged_{staged.kind}")
-    if staged.kind == "labels":
-        targets.refresh_posts(db)  # for the posts of an earlier file in this transaction
-    accounts.record(db, import_id, "FROM staged_posts", is_author=True)
-    accounts.record(db, import_id, _OTHER_NAMES, is_author=False)
-    relations = accounts.refresh(db)
-    edges_before = scalar(db, "SELECT count(*) FROM edges")
-    loaders = {
-        "posts": load_posts.load,
-        "labels": load_labels.load,
-        "edges": _note_coverage,
-        "events": _load_events,
-        "authors": _load_authors,
-        "levels": _load_levels,
-    }
-    loaders[staged.kind](db, imported)
-    db.execute("INSERT INTO import_edges SELECT ?, * FROM staged_edges", [import_id])
-    relations += column(db, "SELECT DISTINCT relation FROM staged_edges")
-    if staged.kind == "posts":
-        relations += column(db, "SELECT DISTINCT relation FROM post_links")
-    edges.refresh(db, relations)
-    new_edges = max(scalar(db, "SELECT count(*) FROM edges") - edges_before, 0)
-    if staged.kind == "edges":
-        imported.added = new_edges
-    elif staged.kind == "posts":
-        imported.edges = new_edges
-    reasons = """SELECT reason, count(*) FROM skipped_rows WHERE import_id = ? AND NOT kept
+    if not file.synthetic and db.execute(_JOINS_THE_DEMO):
+        raise InputError(
+            f"{staged.name}: this workspace holds the demo's invented posts, and your own must not mix with "
+            "them. Import the file into a new workspace.",
+            "Name one with --workspace DIR.",
+        )
+    db.execute(
+        "INSERT INTO imports (id, kind, name, digest, content, synthetic) VALUES (?, ?, ?, ?, ?, ?)",
+        [imported.id, staged.kind, staged.name, staged.digest, staged.content, file.synthetic],
+    )
+    if file.sample:
+        set_sample(db, imported.id, file.sample)
+    _load(db, imported)
+    reasons = """SELECT reason, count(*) FROM skipped_rows WHERE import_id = ? AND kept = ?
                  GROUP BY 1 ORDER BY 2 DESC, 1"""
-    imported.skipped = dict(db.execute(reasons, [import_id]))
+    imported.skipped, imported.incomplete = (
+        dict(db.execute(reasons, [imported.id, kept])) for kept in (False, True)
+    )
+    if not file.replaces and (earlier := revisions.earlier_version(db, imported.id, imported.kind)):
+        imported.resembles = earlier
+        imported.differences = revisions.differences(db, imported.kind, earlier, imported.id)
     return imported
 
 
-def _name_targets(db: Connection, staged_table: str) -> list[int]:
-    """Fill `staged_targets` with the id for each name in the file. Returns those it had to create."""
-    db.execute("CREATE OR REPLACE TEMP TABLE staged_targets (target TEXT, target_id INTEGER)")
-    known = {target.id for target in targets.all_targets(db)}
-    names = f"SELECT target FROM {staged_table} WHERE target <> '' GROUP BY 1 ORDER BY count(*) DESC, 1"
-    ids = set()
-    for (name,) in db.execute(names):
-        target = targets.find(db, name) or targets.create(db, name)
-        db.execute("INSERT INTO staged_targets VALUES (?, ?)", [name, target.id])
-        ids.add(target.id)
-    return sorted(ids - known)
-
-
-def _note_coverage(db: Connection, imported: ImportReport) -> None:
-    ((total, matched),) = db.execute(
-        """WITH ends AS (SELECT DISTINCT unnest([source, target]) AS name FROM staged_edges)
-           SELECT count(*), count_if(author IN (SELECT account_of(name) FROM ends))
-           FROM (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL)"""
-    )
-    if total:
-        note = f"The edges reach {matched:,} of the posts' {total:,} authors ({matched / total:.0%})."
-        imported.notes.append(f"{note} {SAME_NAMES}" if matched / total < 0.05 else note)
-
-
-def _load_authors(db: Connection, imported: ImportReport) -> None:
-    rows = "SELECT DISTINCT ?, author, json_merge_patch('{}', attributes) FROM staged_authors"
-    imported.added = scalar(db, f"INSERT INTO author_attributes {rows}", imported.id)
-    described = scalar(db, "SELECT count(*) FROM posts SEMI JOIN described_authors USING (author)")
-    imported.notes.append(f"They describe the authors of {counted(described, 'post')}.")
-
-
-def _load_events(db: Connection, imported: ImportReport) -> None:
-    imported.added = scalar(
-        db,
-        """INSERT INTO events (date, title, kind, import_id)
-           SELECT date, title, min(kind), ? FROM (SELECT date::DATE AS date, title, kind FROM staged_events)
-           ANTI JOIN events USING (date, title) GROUP BY date, title""",
-        imported.id,
-    )
-
-
-def _load_levels(db: Connection, imported: ImportReport) -> None:
-    _load_events(db, imported)
-    imported.added = levels.load(db, imported.id)
-
-
-def _infer_classes(db: Connection, labelled_before: list[int]) -> list[str]:
-    """A target's first labels make it two-class if they are many and lack `none`. Any `none` undoes that."""
-    counts = (
-        f"SELECT target_id, count(*), list(DISTINCT stance ORDER BY stance) FROM labels WHERE {_JUST_ADDED}"
-    )
-    rows = db.execute(f"{counts} GROUP BY 1")
-    labels = {target_id: (count, stances) for target_id, count, stances in rows}
-    notes = []
-    for target in targets.all_targets(db):
-        count, stances = labels.get(target.id, (0, []))
-        if target.two_classes and "none" in stances:
-            targets.update(db, replace(target, two_classes=False))
-            notes.append(f'"{target.name}" now has three classes, since some labels say none.')
-        elif target.id not in labelled_before and count >= TWO_CLASS_ROWS and stances == ["against", "favor"]:
-            targets.update(db, replace(target, two_classes=True))
-            notes.append(f'"{target.name}" has two classes, since no label says none.')
-    return notes
-
-
-def _disputes(db: Connection) -> list[str]:
-    count = scalar(
-        db,
-        f"""SELECT count(*) FROM (SELECT DISTINCT target_id, post_id FROM labels WHERE {_JUST_ADDED})
-            ANTI JOIN agreed_labels USING (target_id, post_id)""",
-    )
-    note = (
-        f"Posts whose labels now disagree, and count for nothing until settled on the Label page: {count:,}."
-    )
-    return [note] if count else []
+def _load(db: Connection, imported: ImportReport) -> None:
+    edges_before = scalar(db, "SELECT count(*) FROM edges")
+    db.execute("INSERT INTO skipped_rows SELECT ?, * FROM staged_skipped", [imported.id])
+    db.execute("INSERT INTO import_edges SELECT ?, * FROM staged_edges", [imported.id])
+    accounts.record(db, imported.id, "FROM staged_posts", is_author=True)
+    accounts.record(db, imported.id, _OTHER_NAMES, is_author=False)
+    relations = accounts.refresh(db) + column(db, "SELECT DISTINCT relation FROM staged_edges")
+    loaders.LOADERS[imported.kind](db, imported)
+    if imported.kind == "posts":
+        relations += column(db, "SELECT DISTINCT relation FROM post_links")
+    erasure.leave_out_erased(db, imported)
+    edges.refresh(db, relations)
+    new_edges = max(scalar(db, "SELECT count(*) FROM edges") - edges_before, 0)
+    if imported.kind == "edges":
+        imported.added = new_edges
+    elif imported.kind == "posts":
+        imported.edges = new_edges

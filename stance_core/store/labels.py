@@ -120,7 +120,7 @@ def disagreements(db: Connection, target_id: int) -> pd.DataFrame:
         db,
         """SELECT post_id, min(labelled_at) AS sort_key,
                   array_to_string(list_sort(list(DISTINCT coder || ': ' || stance)), ', ') AS labels
-           FROM labels ANTI JOIN agreed_labels USING (target_id, post_id)
+           FROM current_labels ANTI JOIN agreed_labels USING (target_id, post_id)
            WHERE target_id = $1 GROUP BY post_id""",
         target_id,
     )

@@ -2,20 +2,29 @@
 
 from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
+from stance_core.store import post_identity, targets
 from stance_core.store.connection import Connection, scalar
-from stance_core.store.load_posts import MACROS
 
-# Where several posts came with one id, a label's text picks among them, and failing that its target.
+# A post answers to every id that it was imported under. Where several came with one id, a label's text picks
+# among them, and failing that its target. A label whose id was rounded goes by its text.
 _MATCHED = """
 CREATE OR REPLACE TEMP TABLE matched AS
 WITH given AS (SELECT *, row_number() OVER () AS place FROM staged_labels JOIN staged_targets USING (target)),
-candidates AS (
+ids AS (SELECT id AS post_id, id AS known_id FROM posts
+        UNION ALL SELECT post_id, given_id FROM post_versions),
+named AS (
+    SELECT place, post_id FROM given JOIN ids ON id_key(known_id) = id_key(id)
+    WHERE id NOT LIKE 'at://%' OR stem(id) = stem(known_id) OR is_masked(id, known_id, '')
+    UNION
+    SELECT place, p.id FROM given g JOIN posts p USING (text_key)
+    WHERE regexp_matches(g.id, '(?i)^[\\d.,]+e\\+\\d+$')
+), candidates AS (
     SELECT place, p.id AS post_id, CASE
         WHEN g.text <> '' AND g.text_key = p.text_key THEN 3 + (p.id = g.id)::INT
         WHEN p.id = g.id AND g.id <> stem(g.id) THEN 2
         ELSE (m.post_id IS NOT NULL)::INT
     END AS fit
-    FROM given g JOIN posts p ON stem(p.id) = stem(g.id)
+    FROM given g JOIN named USING (place) JOIN posts p ON p.id = named.post_id
     LEFT JOIN target_posts m ON m.post_id = p.id AND m.target_id = g.target_id
     QUALIFY fit = max(fit) OVER (PARTITION BY place)
 )
@@ -26,7 +35,10 @@ USING (place)
 
 
 def load(db: Connection, imported: ImportReport) -> None:
-    db.execute(MACROS + _MATCHED)
+    imported.new_targets = targets.name_staged(db, "staged_labels")
+    targets.refresh_posts(db)  # for the posts of an earlier file in this transaction
+    post_identity.define_macros(db)
+    db.execute(_MATCHED)
     if not scalar(db, "SELECT count(choices) FROM matched"):
         raise InputError(
             f"{imported.name}: none of its ids is a post in the workspace. Import the posts first."
@@ -39,18 +51,15 @@ def load(db: Connection, imported: ImportReport) -> None:
            FROM matched WHERE choices IS DISTINCT FROM 1""",
         [imported.id],
     )
-    imported.added = scalar(
-        db,
+    if db.execute("FROM matched WHERE choices IS NULL LIMIT 1"):  # Its other posts may yet come.
+        db.execute("UPDATE imports SET digest = '' WHERE id = ?", [imported.id])
+    distinct = "SELECT count(DISTINCT (target_id, post_id, stance, coder, origin)) FROM labels"
+    before = scalar(db, distinct)
+    db.execute(
         """INSERT INTO labels (target_id, post_id, stance, coder, origin, labelled_at, import_id)
            SELECT target_id, post_id, stance, coder, origin, coalesce(max(labelled_at), now()), $1
            FROM (SELECT * REPLACE (coalesce(nullif(coder, ''), $2) AS coder) FROM matched WHERE choices = 1)
-           ANTI JOIN labels USING (target_id, post_id, stance, coder, origin)
            GROUP BY target_id, post_id, stance, coder, origin""",
-        *(imported.id, imported.name),
+        [imported.id, imported.name],
     )
-    # A label puts its post under its target.
-    db.execute(
-        """INSERT INTO import_posts SELECT DISTINCT ?, post_id, target_id FROM matched
-           ANTI JOIN target_posts USING (target_id, post_id) WHERE choices = 1""",
-        [imported.id],
-    )
+    imported.added = scalar(db, distinct) - before

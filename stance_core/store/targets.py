@@ -5,11 +5,12 @@ import re
 from dataclasses import astuple, replace
 
 from stance_core.errors import InputError
-from stance_core.store.connection import Connection, scalar, tables_with
+from stance_core.store.connection import Connection, column, scalar, tables_with
 from stance_core.vocabulary import Target
 
 Keywords = tuple[tuple[str, ...], ...]
 MAX_NAME = 200
+QUOTES, _APOSTROPHE = "\"'“”„«»‘’", "['’‘ʼ`´]"
 
 
 def all_targets(db: Connection) -> list[Target]:
@@ -46,12 +47,24 @@ def create(db: Connection, name: str) -> Target:
     return Target(scalar(db, "INSERT INTO targets (name) VALUES (?) RETURNING id", name), name)
 
 
+def name_staged(db: Connection, staged_table: str) -> list[int]:
+    """Fill `staged_targets` with the id for each name in a staged file. Returns those it had to create."""
+    db.execute("CREATE OR REPLACE TEMP TABLE staged_targets (target TEXT, target_id INTEGER)")
+    known = {target.id for target in all_targets(db)}
+    names = f"SELECT target FROM {staged_table} WHERE target <> '' GROUP BY 1 ORDER BY count(*) DESC, 1"
+    for name in column(db, names):
+        db.execute(
+            "INSERT INTO staged_targets VALUES (?, ?)", [name, (find(db, name) or create(db, name)).id]
+        )
+    return sorted(set(column(db, "SELECT target_id FROM staged_targets")) - known)
+
+
 def update(db: Connection, target: Target) -> None:
     """Store every field of `target`. Call `refresh_posts` if its choice of posts changed."""
     target = replace(target, name=_free_name(db, target.name, owner=target.id))
     db.execute(
         """UPDATE targets SET name = $2, description = $3, two_classes = $4, keywords = $5, languages = $6,
-           takes_unassigned = $7, guidelines = $8 WHERE id = $1""",
+           takes_unassigned = $7, guidelines = $8, takes_imported = $9 WHERE id = $1""",
         astuple(target),
     )
 
@@ -68,8 +81,11 @@ def delete(db: Connection, target: Target) -> None:
 def refresh_posts(db: Connection) -> None:
     """Bring `target_posts` up to date, after posts or a target's choice of posts have changed."""
     for target in all_targets(db):
-        ways = ["SELECT post_id FROM import_posts WHERE target_id = $id"]
+        ways = ["SELECT NULL::TEXT AS post_id WHERE false"]
         parameters: dict[str, object] = {"id": target.id}
+        if target.takes_imported:  # An imported label puts its post under its target, too.
+            ways.append("SELECT post_id FROM import_posts WHERE target_id = $id")
+            ways.append("SELECT post_id FROM labels WHERE target_id = $id AND import_id IS NOT NULL")
         if target.takes_unassigned:
             ways.append("SELECT post_id FROM import_posts WHERE target_id IS NULL")
         if target.keywords:
@@ -88,6 +104,11 @@ def refresh_posts(db: Connection) -> None:
         db.execute("INSERT INTO target_posts FROM chosen ANTI JOIN target_posts USING (target_id, post_id)")
 
 
+def has_own_posts(db: Connection, target: Target) -> bool:
+    """Whether any post was imported under it."""
+    return bool(db.execute("FROM import_posts WHERE target_id = ? LIMIT 1", [target.id]))
+
+
 def matches(db: Connection, keywords: Keywords) -> tuple[int, list[str]]:
     """How many posts match, and a few of them."""
     condition, patterns = _matching(keywords)
@@ -103,13 +124,18 @@ def _matching(keywords: Keywords) -> tuple[str, dict[str, str]]:
 
 
 def _pattern(keywords: tuple[str, ...]) -> str:
-    """Any keyword as whole words, in any case. A space also matches a hyphen or nothing; `*` any ending."""
+    """Any keyword as whole words, in any case and without the quotation marks around it.
+
+    A space also matches a hyphen or nothing, an apostrophe any other or none, and `*` any ending.
+    """
     # Scripts that put no spaces between words have no word edges to look for.
     edge = r"[^\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\pN]"
-    options = (
-        r"[\s\-_]*".join(re.escape(word).replace(r"\*", r"\pL*") for word in _key(keyword).split())
-        for keyword in keywords
-    )
+
+    def word_pattern(word: str) -> str:
+        return re.sub(_APOSTROPHE, f"{_APOSTROPHE}?", re.escape(word)).replace(r"\*", r"\pL*")
+
+    phrases = (_key(keyword).strip(QUOTES).split() for keyword in keywords)
+    options = (r"[\s\pZ\-_]*".join(map(word_pattern, words)) for words in phrases)
     return f"(?i)(^|{edge})({'|'.join(options)})($|{edge})"
 
 

@@ -1,15 +1,19 @@
 """Files uploaded in the app, kept inside the workspace until they are imported."""
 
+import json
 import re
 import shutil
 import time
 from collections.abc import Iterable
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import IO
 
 from stance_core.atomic import replacing
+from stance_core.ingest.report import ImportReport
 
 _KEPT_SECONDS = 24 * 3600
+_REPORTS = "import.reports"
 
 
 def keep(workspace: Path, batch: str, files: Iterable[tuple[str, IO[bytes]]]) -> list[Path]:
@@ -29,6 +33,18 @@ def keep(workspace: Path, batch: str, files: Iterable[tuple[str, IO[bytes]]]) ->
                 shutil.copyfileobj(content, out)
         paths.append(kept)
     return paths
+
+
+def keep_reports(workspace: Path, batch: str, finished: list[ImportReport]) -> None:
+    """Keep them in place of the batch's files, for a page that waits on a job."""
+    _folder(workspace, batch).mkdir(parents=True, exist_ok=True)
+    with replacing(path(workspace, batch, _REPORTS)) as draft:
+        draft.write_text(json.dumps([asdict(replace(report, differences=[])) for report in finished]))
+
+
+def reports(workspace: Path, batch: str) -> list[ImportReport]:
+    file = path(workspace, batch, _REPORTS)
+    return [ImportReport(**stored) for stored in json.loads(file.read_bytes())] if file.exists() else []
 
 
 def path(workspace: Path, batch: str, name: str) -> Path:

@@ -24,7 +24,7 @@ def download(label: str, name: str, content: Callable[[], str | bytes], key: str
 
 
 def download_file(workspace: Workspace, label: str, name: str, write: Callable[[Path], object]) -> None:
-    download(label, name, lambda: workspace.services.housekeeping.written(name, write))
+    download(label, name, lambda: workspace.services.exports.written(name, write))
 
 
 def show_failed_downloads() -> None:

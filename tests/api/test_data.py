@@ -193,5 +193,5 @@ def test_targets_choose_their_posts(workspace):
 )
 def test_a_preview_tells_what_a_file_holds_and_stores_nothing(workspace, tmp_path, content, kind):
     (tmp_path / "file").write_text(content)
-    assert workspace.services.data.preview(tmp_path / "file").kind == kind
+    assert workspace.services.imports.preview(tmp_path / "file").kind == kind
     assert workspace.imports().empty

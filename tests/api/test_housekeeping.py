@@ -14,6 +14,7 @@ from stance_core.ingest import read_posts
 from stance_core.locations import new_workspace
 from stance_core.store import uploads
 from stance_core.store.connection import set_setting
+from tests.support.tables import on_disk
 
 AWKWARD = [
     "=1+1",
@@ -47,14 +48,6 @@ def rows(workspace):
     )
 
 
-def on_disk(workspace, secret):
-    return [
-        path.name
-        for path in workspace.path.rglob("*")
-        if path.is_file() and secret.encode() in path.read_bytes()
-    ]
-
-
 def labelled(author, target, count=12):
     words = {"favor": "great good love", "against": "awful bad hate"}
     stances = list(words) * (count // 2)
@@ -86,7 +79,7 @@ def test_any_text_survives_export(tmp_path_factory, texts):
     workspace = Workspace(folder)
     workspace.import_posts(pd.DataFrame({"text": texts}))
     for ending in ("csv", "jsonl"):
-        workspace.export_posts(folder / f"out.{ending}")
+        workspace.export_posts(folder / f"out.{ending}", real_authors=True)
         assert read_posts(folder / f"out.{ending}")["text"].tolist() == texts
 
 
@@ -169,7 +162,7 @@ def test_removing_an_author_takes_their_retweeted_words_and_their_edges(workspac
     assert on_disk(workspace, "qzxv") == []
     assert workspace.skipped_rows(workspace.imports()["id"][0]).empty
     with pytest.raises(InputError, match="No author"):
-        workspace.remove_author("kit")
+        workspace.remove_author("ned")
 
 
 def test_a_workspace_is_not_made_over_the_users_own_models(tmp_path):

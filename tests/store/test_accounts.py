@@ -1,12 +1,4 @@
-import pandas as pd
-
-
-def table(columns, *rows):
-    return pd.DataFrame([row.split("|") for row in rows], columns=columns.split())
-
-
-def stored(workspace, query):
-    return workspace.services.store.query(f"{query} ORDER BY ALL").to_numpy().tolist()
+from tests.support.tables import stored, table
 
 
 def test_ids_handles_and_letter_case_name_one_account_until_the_file_that_joins_them_goes(workspace):

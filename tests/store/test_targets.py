@@ -4,6 +4,7 @@ import pytest
 
 from stance_core.errors import InputError
 from stance_core.store import targets
+from tests.support.tables import table
 
 
 def chosen(workspace, texts, **fields):
@@ -46,3 +47,23 @@ def test_a_failed_change_leaves_nothing(workspace):
         targets.create(db, " ")
     assert workspace.targets() == []
     assert workspace.services.store.versions("targets") == before
+
+
+def test_quotation_marks_and_kinds_of_apostrophe_do_not_matter(workspace):
+    wanted = {"Stay at home", "I don’t care", "I don't care", "dont"}
+    assert chosen(workspace, wanted | {"done"}, keywords=(('"stay at home"', "don't"),)) == wanted
+
+
+@pytest.mark.parametrize("imported_under", ["t", None])
+def test_first_keywords_narrow_a_target_and_clearing_them_widens_it_again(workspace, imported_under):
+    workspace.add_target("t")
+    workspace.import_posts(table("text", "masks work", "nice day"), target=imported_under)
+    sizes = []
+    for changes in (
+        {"keywords": "masks"},
+        {"keywords": ""},
+        {"keywords": "masks", "takes_imported": True, "takes_unassigned": True},
+    ):
+        workspace.edit_target("t", **changes)
+        sizes.append(workspace.counts("t")["posts"])
+    assert sizes == [1, 2, 2]

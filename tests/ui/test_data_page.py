@@ -35,11 +35,11 @@ def test_files_are_previewed_corrected_imported_exported_and_removed(app, worksp
     app.choose("1 means", "favor")
     page.get_by_role("combobox", name="Target").first.fill("masks")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name="Import")).to_be_enabled()
+    app.choose("How were the labelled posts chosen?", "At random")
     click(app, "Import")
     expect(page.get_by_text("1 new post, 1 label, 1 row skipped")).to_be_visible()
     expect(page.get_by_text("1 new event.")).to_be_visible()
-    assert not list((workspace.path / "uploads").iterdir())
+    assert [path.name for path in (workspace.path / "uploads").glob("*/*")] == ["import.reports"]
 
     click(app, "Export", "tab")
     with page.expect_download() as download:
@@ -52,6 +52,38 @@ def test_files_are_previewed_corrected_imported_exported_and_removed(app, worksp
     click(app, "Remove for good")
     expect(page.get_by_text("Removed")).to_be_visible()
     assert workspace.imports()["kind"].tolist() == ["posts"]
+    assert workspace.imports()["sample"].tolist() == ["random"]
+
+
+def test_a_new_version_of_a_file_is_noticed_and_an_author_is_erased_after_a_question(
+    app, workspace, tmp_path
+):
+    (tmp_path / "posts.csv").write_text(
+        "author,date,text\nkit,2020-04-01,Masks wrok\nlee,2020-04-01,Open up\n"
+    )
+    workspace.import_posts(tmp_path / "posts.csv", target="masks")
+    page = app.open("data")
+    page.set_viewport_size({"width": 1280, "height": 1400})
+    upload(app, **{"posts.csv": (tmp_path / "posts.csv").read_bytes().replace(b"wrok", b"work")})
+    expect(page.get_by_text("looks like a new version")).to_be_visible()
+    expect(page.get_by_role("button", name="Import")).to_be_disabled()
+    page.get_by_text("Replace it").click()
+    expect(page.get_by_role("button", name="Import")).to_be_enabled()
+    page.screenshot(path="/tmp/lead/s1.png")
+    click(app, "Import")
+    expect(page.get_by_text("It replaces import 1")).to_be_visible()
+    assert workspace.counts("masks")["posts"] == 2
+
+    click(app, "Imported", "tab")
+    page.get_by_text("Erase an author").click()
+    page.get_by_role("textbox", name="id or handle").fill("@Kit")
+    click(app, "See what would go")
+    expect(page.get_by_role("dialog")).to_contain_text("will go: 1 post")
+    page.screenshot(path="/tmp/lead/s2.png")
+    assert workspace.contents()["posts"] == 2
+    click(app, "Remove for good")
+    expect(page.get_by_text("Removed 1 post")).to_be_in_viewport()
+    page.screenshot(path="/tmp/lead/s3.png")
 
 
 def test_a_target_is_made_from_keywords_and_a_workspace_is_backed_up_restored_and_deleted(app, workspace):

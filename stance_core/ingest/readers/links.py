@@ -14,7 +14,8 @@ FLAGS = "is_retweet retweet is_repost"
 
 _PARENT = "parent_id reply_to_message_id"
 _MAYBE_COUNTS = ("retweet", "retweeted", "quoted", "mentions", "mentioned")
-_HANDLE = r"[A-Za-z0-9_]+(?:\.[a-z0-9-]+\.[a-z]+\b)?"  # on Bluesky a handle is a domain name
+# An export of ours has pseudonyms, and on Bluesky a handle is a domain name.
+_HANDLE = r"anon-[0-9a-f]{16}|[A-Za-z0-9_]+(?:\.[a-z0-9-]+\.[a-z]+\b)?"
 _NOT_ACCOUNTS = (*MISSING, "xna", "none", "true", "false", "yes", "no", "0", "-1")
 # In a cell that holds JSON, a Python object or the address of a post.
 _HANDLE_INSIDE = (

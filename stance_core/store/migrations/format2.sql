@@ -48,3 +48,15 @@ UPDATE queue SET text_key = key_of_text(text);
 
 ALTER TABLE imports ADD COLUMN sample TEXT;
 ALTER TABLE skipped_rows ADD COLUMN kept BOOLEAN DEFAULT false;
+ALTER TABLE imports ADD COLUMN content TEXT;
+ALTER TABLE targets ADD COLUMN takes_imported BOOLEAN DEFAULT true;
+ALTER TABLE events RENAME TO import_events;
+CREATE TABLE erased_accounts (name_hash TEXT NOT NULL, person TEXT NOT NULL);
+CREATE TABLE post_versions (
+    import_id INTEGER NOT NULL, post_id TEXT NOT NULL, given_id TEXT NOT NULL, created_at TIMESTAMP,
+    text TEXT NOT NULL, lang TEXT, is_retweet BOOLEAN NOT NULL, extra JSON, text_key UBIGINT NOT NULL,
+    given_author TEXT
+);
+
+-- Format 1 stored a label or an event for its first import only. Importing such a file again completes it.
+UPDATE imports SET digest = '' WHERE kind IN ('labels', 'events');

@@ -13,7 +13,8 @@ CREATE TABLE targets (
     keywords TEXT[][] NOT NULL DEFAULT [],
     languages TEXT[] NOT NULL DEFAULT [],
     takes_unassigned BOOLEAN NOT NULL DEFAULT false,
-    guidelines TEXT NOT NULL DEFAULT ''
+    guidelines TEXT NOT NULL DEFAULT '',
+    takes_imported BOOLEAN DEFAULT true
 );
 
 CREATE TABLE imports (
@@ -24,7 +25,8 @@ CREATE TABLE imports (
     synthetic BOOLEAN NOT NULL DEFAULT false,
     imported_at TIMESTAMP NOT NULL DEFAULT now(),
     report JSON,
-    sample TEXT  -- how its labels were drawn, if the user has said
+    sample TEXT,  -- how its labels were drawn, if the user has said
+    content TEXT  -- a digest of its bytes
 );
 
 -- One row per id. `text_key` is from `identity.text_keys`, and `author` is `account_of(given_author)`.
@@ -64,7 +66,8 @@ CREATE TABLE edges (source TEXT NOT NULL, target TEXT NOT NULL, relation TEXT NO
 -- Derived: the account that a name's `account_key` stands for, where that is not the key itself.
 CREATE TABLE aliases (alias TEXT NOT NULL, canonical TEXT NOT NULL);
 
-CREATE TABLE events (date DATE NOT NULL, title TEXT NOT NULL, kind TEXT NOT NULL, import_id INTEGER);
+-- An event that was typed in has no import.
+CREATE TABLE import_events (date DATE NOT NULL, title TEXT NOT NULL, kind TEXT NOT NULL, import_id INTEGER);
 
 CREATE TABLE levels (
     import_id INTEGER NOT NULL, date DATE NOT NULL, region TEXT NOT NULL, indicator TEXT NOT NULL, level DOUBLE NOT NULL

@@ -25,3 +25,13 @@ CREATE TABLE post_links (
     import_id INTEGER NOT NULL, post_id TEXT NOT NULL, relation TEXT NOT NULL, other TEXT NOT NULL,
     is_post BOOLEAN NOT NULL
 );
+
+-- Each import's own form of a post, where the imports that hold it differ. See `post_versions.py`.
+CREATE TABLE post_versions (
+    import_id INTEGER NOT NULL, post_id TEXT NOT NULL, given_id TEXT NOT NULL, created_at TIMESTAMP,
+    text TEXT NOT NULL, lang TEXT, is_retweet BOOLEAN NOT NULL, extra JSON, text_key UBIGINT NOT NULL,
+    given_author TEXT
+);
+
+-- Keyed hashes of the names of erased authors. `person` is shared by the names of one.
+CREATE TABLE erased_accounts (name_hash TEXT NOT NULL, person TEXT NOT NULL);

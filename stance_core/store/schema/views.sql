@@ -1,6 +1,8 @@
 -- Views and macros hold no data, so they are made anew after every migration.
 
-CREATE OR REPLACE MACRO account_key(name) AS lower(ltrim(name, '@'));
+-- A name without letter case, an @, or the x that rtweet puts before an id.
+CREATE OR REPLACE MACRO account_key(name) AS
+if(name[1] = 'x' AND regexp_full_match(name, 'x\d{4,}'), name[2:], lower(ltrim(name, '@')));
 
 CREATE OR REPLACE MACRO account_of(name) AS
 coalesce((SELECT min(canonical) FROM aliases WHERE alias = account_key(name)), account_key(name));
@@ -15,6 +17,15 @@ SELECT
     list_reduce(list(attributes ORDER BY import_id), lambda a, b: json_merge_patch(a, b)) AS attributes
 FROM author_attributes GROUP BY 1;
 
+-- Each event once. What was typed in counts before any file, and a later file before an earlier.
+CREATE OR REPLACE VIEW events AS
+SELECT DISTINCT ON (date, title) date, title, kind FROM import_events ORDER BY import_id DESC NULLS FIRST;
+
+-- Each coder's latest label of a post, and their latest ruling.
+CREATE OR REPLACE VIEW current_labels AS
+FROM labels
+QUALIFY labelled_at = max(labelled_at) OVER (PARTITION BY target_id, post_id, coder, origin = 'settled');
+
 -- The label that counts: the latest ruling, else what all coders agree on. Open disagreements have no row.
 CREATE OR REPLACE VIEW agreed_labels AS
 SELECT
@@ -22,7 +33,7 @@ SELECT
     post_id,
     coalesce(arg_max(stance, labelled_at) FILTER (origin = 'settled'), min(stance)) AS stance,
     arg_min(origin, labelled_at) AS origin
-FROM labels
+FROM current_labels
 GROUP BY target_id, post_id
 HAVING bool_or(origin = 'settled') OR min(stance) = max(stance);
 

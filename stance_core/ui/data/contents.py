@@ -1,16 +1,17 @@
 """What the workspace holds, and removing an import or an author from it."""
 
+from functools import partial
+
 import streamlit as st
 
 from stance_core.ui.context import ask_for_target, cached
-from stance_core.ui.data.outcome import finish, show_outcome, show_report
-from stance_core.ui.failures import friendly_errors
+from stance_core.ui.data.erasing import confirm_erasure, erase_author
+from stance_core.ui.data.outcome import show_outcome, show_report
+from stance_core.ui.data.plan import ask_sample
+from stance_core.ui.failures import guarded
 from stance_core.ui.tables import show_table
 from stance_core.ui.text import plain
-from stance_core.ui.widgets import confirm_removal
 from stance_core.workspace import Workspace
-
-_DERIVED = "Models, predictions, experiments and caches made from them go too. This cannot be undone."
 
 
 def show_contents(workspace: Workspace) -> None:
@@ -47,15 +48,18 @@ def show_imports(workspace: Workspace) -> None:
     with st.container(border=True):
         chosen = st.selectbox("Report of", files, format_func=lambda number: f"{files[number]} ({number})")
         show_report(workspace, workspace.services.data.import_report(chosen), "chosen")
-        if st.button("Remove this import", icon=":material/delete:"):
-            warning = (
-                f"The rows of **{plain(files[chosen])}** will be erased, with any labels that you gave to "
-                f"its posts. Posts that another import also holds stay. {_DERIVED}"
+        if (about := imports.set_index("id").loc[chosen])["has_labels"]:
+            sample, key = (
+                imports.set_index("id")["sample"].dropna().get(chosen),
+                f"sample {workspace.path} {chosen}",
             )
-            confirm_removal("import", warning, lambda: finish(workspace.remove_import(chosen)))
+            ask_sample(key, sample, guarded(lambda: workspace.set_sample(chosen, st.session_state[key])))
+        if st.button("Remove this import", icon=":material/delete:"):
+            remark = "Rows that another import also holds stay."
+            confirm_erasure("import", about["name"], partial(workspace.remove_import, chosen), remark)
 
     _show_coverage(workspace)
-    _erase_author(workspace)
+    erase_author(workspace)
 
 
 def _show_coverage(workspace: Workspace) -> None:
@@ -72,12 +76,3 @@ def _show_coverage(workspace: Workspace) -> None:
         authors=("Authors reached", "{:,}"),
         share=("Share of authors", "{:.0%}"),
     )
-
-
-def _erase_author(workspace: Workspace) -> None:
-    with st.expander("Erase an author"), st.form("erase author", border=False, enter_to_submit=False):
-        st.caption(f"Erases their posts, retweets of those, and their edges. {_DERIVED}")
-        author = st.text_input("Author's id or handle")
-        if st.form_submit_button("Erase for good") and author.strip():
-            with friendly_errors(), st.spinner("Erasing"):
-                finish(workspace.remove_author(author))

@@ -20,12 +20,12 @@ def export_data(workspace: Workspace) -> None:
     names = [target.name for target in workspace.targets()]
     target = left.selectbox("Target", names, None, placeholder="All posts, of every target")
     ending = right.radio("Format", list(_FORMATS), format_func=_FORMATS.__getitem__, horizontal=True)
-    real = st.checkbox("Export real authors")
+    real = st.checkbox("Export real authors", key=f"real authors {workspace.path}")
     st.caption(_REAL_AUTHORS if real else POSTS_IDENTIFY)
     with st.container(horizontal=True):
         download_file(
             workspace, "Posts", f"posts.{ending}", lambda out: workspace.export_posts(out, target, real)
         )
         download_file(
-            workspace, "Labels", f"labels.{ending}", lambda out: workspace.export_labels(out, target)
+            workspace, "Labels", f"labels.{ending}", lambda out: workspace.export_labels(out, target, real)
         )

@@ -18,18 +18,18 @@ def finish(message: object) -> NoReturn:
 
 
 def show_outcome() -> None:
-    with st.container():
-        if message := st.session_state.pop("data outcome", None):
-            st.success(plain(message))
+    """As a toast, which is in view wherever the page is scrolled to."""
+    if message := st.session_state.pop("data outcome", None):
+        st.toast(plain(message), icon=":material/check:", duration="long")
 
 
 def show_report(workspace: Workspace, report: ImportReport, key: str) -> None:
     st.markdown(f"**{plain(report.name)}**: {plain(report.summary)}")
     if report.remarks:
         st.caption(plain("\n".join(report.remarks)))
-    if report.skipped:
+    if report.skipped or report.incomplete:
         download(
-            "Skipped rows, with reasons",
+            "Skipped and incomplete rows, with reasons",
             "skipped-rows.csv",
             lambda: safe_csv(workspace.skipped_rows(report.id)),
             key,

@@ -1,11 +1,13 @@
 """The preview of one file, where the user corrects how it will be read."""
 
+from collections.abc import Callable
 from itertools import cycle
 from pathlib import Path
+from typing import cast
 
 import streamlit as st
 
-from stance_core.api.arguments import ReadOptions
+from stance_core.api.arguments import ImportOptions, ReadOptions
 from stance_core.ingest.columns import KINDS
 from stance_core.ingest.preview import Preview
 from stance_core.ui.context import cached
@@ -17,19 +19,24 @@ from stance_core.workspace import Workspace
 _ROLE_LABELS = {"created_at": "Date", "labelled_at": "Labelled at", "lang": "Language"}
 _ORDERS = {None: "Work it out", True: "Day first (3 April)", False: "Month first (March 4)"}
 _MOST_CODES = 12
+_SAMPLES = {
+    "random": "At random",
+    "by-class": "At random within each stance",
+    "picked": "Picked by a person or a model",
+}
 
 
 class Plan(ReadOptions, total=False):
     kind: str
 
 
-def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> Plan | None:
-    """The kind and the hints to import these files with, or `None` while a question is open."""
+def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> tuple[str, ImportOptions] | None:
+    """The kind and the options to import these files with, or `None` while a question is open."""
     path = paths[0]
 
     def look(plan: Plan) -> Preview:
         given = {name: value for name, value in plan.items() if value not in (None, {})}
-        return cached(workspace.services.data.preview, path, **given)
+        return cached(workspace.services.imports.preview, path, **given)
 
     with st.container(border=True):
         heading, body = st.container(), st.container()
@@ -60,7 +67,28 @@ def ask_plan(workspace: Workspace, paths: list[Path], targets: list[str]) -> Pla
         if kind == "posts" and "stance" in preview.roles and not (preview.targets or preview.problem):
             st.warning("This file has labels. Name the target that they are about.")
             return None
-    return None if preview.problem else plan
+        if preview.problem:
+            return None
+        with choices:
+            sample = ask_sample(f"sample {key}") if "stance" in preview.roles else None
+    return plan.pop("kind"), cast(ImportOptions, {**plan, "sample": sample})
+
+
+def ask_sample(
+    key: str, current: str | None = None, on_change: Callable[[], None] | None = None
+) -> str | None:
+    return st.selectbox(
+        "How were the labelled posts chosen?",
+        list(_SAMPLES),
+        list(_SAMPLES).index(current) if current else None,
+        _SAMPLES.__getitem__,
+        key,
+        "Only a random sample can measure the model's errors, and so give the timeline an interval. If you "
+        "do not say, the labels are used as one only on the dates where they look like one.",
+        on_change,
+        placeholder="I do not know",
+        width=320,
+    )
 
 
 def _show(preview: Preview) -> None:

@@ -85,21 +85,30 @@ def _ask_fields(workspace: Workspace, target: Target, key: str) -> tuple[str, di
     codes, example = ", ".join(target.languages), "Any. Or such as: en, es"
     languages = left.text_input("Only these languages", codes, placeholder=example, key=f"languages {key}")
     keywords = right.text_area(
-        "Also take posts that match these keywords",
+        "Posts that match these keywords",
         "\n".join(map(", ".join, target.keywords)),
         placeholder="Such as:\nlockdown*, stay at home, shelter in place\nnew york, nyc",
         key=f"keywords {key}",
     ).splitlines()
     right.caption("Commas mean or; a new line means and. A star stands for any ending.")
-    default = target.takes_unassigned and not (target is _NEW and keywords)
-    unassigned = right.checkbox(
-        "Also take all posts imported under no target", default, key=f"unassigned {key} {default}"
-    )
-    if any(line.strip() for line in keywords):
+    has_keywords = any(line.strip() for line in keywords)
+    usual = workspace.services.targets.usual_scope(target, has_keywords)
+    scope = {
+        field: right.checkbox(label, usual[field], key=f"{field} {key} {usual}", disabled=not offered)
+        for field, label, offered in (
+            (
+                "takes_imported",
+                "Also take all posts imported under this target",
+                has_keywords and target is not _NEW,
+            ),
+            ("takes_unassigned", "Also take all posts imported under no target", True),
+        )
+    }
+    if has_keywords:
         with right, friendly_errors():
             _show_matches(workspace, keywords)
     fields = {"description": description.strip(), "two_classes": classes == _CLASSES[1], "keywords": keywords}
-    return name, {**fields, "languages": languages, "takes_unassigned": unassigned}
+    return name, {**fields, "languages": languages, **scope}
 
 
 def _show_matches(workspace: Workspace, keywords: list[str]) -> None:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from stance_core.ingest.report import ImportReport
+from stance_core.api.imports import Plans
 from stance_core.ui.context import cached
 from stance_core.ui.data.outcome import show_report
-from stance_core.ui.data.plan import Plan, ask_plan
+from stance_core.ui.data.plan import ask_plan
+from stance_core.ui.data.revisions import ask_about_versions
 from stance_core.ui.failures import friendly_errors
 from stance_core.ui.jobs import start_job
 from stance_core.ui.links import go_to, next_step
@@ -22,8 +23,7 @@ _JOB_BYTES = 3_000_000  # less than this is imported sooner than a job would sta
 class _Upload:
     round: int = 0  # A new round empties the uploader.
     batch: str = ""
-    reports: list[ImportReport] | None = None
-    newer_than: float = float("inf")  # Imports with a higher id came from the last job.
+    imported: str = ""  # the batch that was imported last
 
 
 def import_files(workspace: Workspace) -> None:
@@ -37,15 +37,15 @@ def import_files(workspace: Workspace) -> None:
     )
     batch = hashlib.sha256(" ".join(file.file_id for file in files).encode()).hexdigest()[:16]
     if state.batch not in ("", batch):
-        workspace.services.data.discard_upload(state.batch)
+        workspace.services.imports.discard_upload(state.batch)
     state.batch = batch
     if not files:
         _show_last_import(workspace, state)
         return
 
     with st.spinner("Reading the start of each file"):
-        paths = workspace.services.data.keep_upload(batch, ((file.name, file) for file in files))
-        previews = {path: cached(workspace.services.data.preview, path) for path in paths}
+        paths = workspace.services.imports.keep_upload(batch, ((file.name, file) for file in files))
+        previews = {path: cached(workspace.services.imports.preview, path) for path in paths}
     # Many files from one export are described once. A few may each be about something else.
     alike = defaultdict(list)
     for path, preview in previews.items():
@@ -53,34 +53,38 @@ def import_files(workspace: Workspace) -> None:
     groups = list(alike.values())
     targets = [target.name for target in workspace.targets()]
     targets += [name for group in groups for name in previews[group[0]].targets]
-    plans = [ask_plan(workspace, group, list(dict.fromkeys(targets))) for group in groups]
-    if st.button("Import", type="primary", icon=":material/upload:", disabled=not plans or None in plans):
+    asked = [ask_plan(workspace, group, list(dict.fromkeys(targets))) for group in groups]
+    plans, size = None, sum(file.size for file in files)
+    if asked and None not in asked:
         by_file = {
-            path.name: plan for group, plan in zip(groups, plans, strict=True) for path in group if plan
+            path.name: plan for group, plan in zip(groups, asked, strict=True) for path in group if plan
         }
-        _import(workspace, state, by_file, sum(file.size for file in files))
+        with friendly_errors():
+            plans = ask_about_versions(workspace, batch, by_file, size)
+    if st.button("Import", type="primary", icon=":material/upload:", disabled=not plans) and plans:
+        _import(workspace, state, plans, size)
 
 
-def _import(workspace: Workspace, state: _Upload, plans: dict[str, Plan], size: int) -> None:
-    batch, newest = state.batch, max(workspace.imports()["id"], default=0)
+def _import(workspace: Workspace, state: _Upload, plans: Plans, size: int) -> None:
+    state.imported = state.batch
     if size > _JOB_BYTES or any(name.endswith((".gz", ".zst", ".zip")) for name in plans):
-        state.round, state.batch, state.reports, state.newer_than = state.round + 1, "", None, newest
-        start_job(workspace, "Importing files", "import_upload", batch=batch, plans=plans)
+        state.round, state.batch = state.round + 1, ""
+        start_job(workspace, "Importing files", "import_upload", batch=state.imported, plans=plans)
     with friendly_errors(), st.spinner("Importing"):
-        state.reports = workspace.services.data.import_upload(batch, plans)
-        state.round += 1
+        workspace.services.imports.import_upload(state.imported, plans)
+        state.round, state.batch = state.round + 1, ""
         st.rerun()
 
 
 def _show_last_import(workspace: Workspace, state: _Upload) -> None:
     held = cached(workspace.imports)["id"].tolist()
-    newer = [number for number in held if number > state.newer_than]
-    reports = state.reports or list(map(workspace.services.data.import_report, newer))
-    reports = [report for report in reports if report.id in held]
+    reports = [
+        report for report in workspace.services.imports.upload_reports(state.imported) if report.id in held
+    ]
     if not reports:
         st.caption(
-            "Tables (CSV, TSV, Excel, Parquet, JSON); exports from X, twarc, 4CAT, Zeeschuimer, twint, "
-            "Bluesky, Reddit, Brandwatch and Meltwater; edge lists, GraphML and GEXF. Zipped or not. "
+            "Tables (CSV, TSV, Excel, Parquet, JSON); exports of X, Bluesky, Mastodon, Reddit and Telegram "
+            "by the usual tools; edge lists and graph files. Zipped or not. "
             "You will see how each is read before anything is stored, and no file leaves this computer."
         )
         return

@@ -22,7 +22,7 @@ def export_graph(workspace: Workspace) -> None:
             f"Write the file with `stance export graph --relation {relation} --out graph.gexf`."
         )
         return
-    real = st.checkbox("Name the real accounts")
+    real = st.checkbox("Name the real accounts", key=f"real accounts {workspace.path}")
     st.caption("The file will say which stance each named account takes." if real else EDGES_IDENTIFY)
     with st.container(horizontal=True):
         for form in ("GEXF", "GraphML"):

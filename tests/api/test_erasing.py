@@ -1,0 +1,129 @@
+"""Erasing an author leaves none of their words, and exports name no account."""
+
+import multiprocessing
+import os
+import signal
+
+import pandas as pd
+import pytest
+
+from stance_core import Workspace
+from stance_core.errors import InputError
+from stance_core.store import folder
+from tests.support.tables import on_disk, stored, table
+
+WORDS = "qzxv is what I really think of the toll"
+OTHER = table("author text", "lee|hello")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [table("user_id username text", "11|Kit|hi"), table("author text", f"kit|{WORDS}")],
+        [table("author text", "Kit|hi", f"KIT|{WORDS}")],
+        [table("author text", f"mo|RT @Kit: {WORDS}")],
+        [table("author text retweeted_user", f"mo|{WORDS}|kit")],
+        [table("author text", f"kit|{WORDS}"), table("author text context", f"lee|hello|“{WORDS}”")],
+        [table("author text quoted_user quoted_text", f"lee|hello|kit|{WORDS}")],
+        [
+            table("id author text", "1|kit|hi"),
+            table("id author text", f"2|kit|{WORDS}"),
+            table("id text", f"2|{WORDS} "),
+        ],
+    ],
+    ids=["id and handle", "letter case", "retweeted", "reposted", "quoted", "only quoted", "in two files"],
+)
+def test_none_of_their_words_stay(workspace, files):
+    workspace.import_posts(*files, OTHER)
+    assert on_disk(workspace, "qzxv")
+    workspace.remove_author("@kit")
+    assert on_disk(workspace, "qzxv") == []
+    assert {text for (text,) in stored(workspace, "SELECT text FROM posts")} == {"hello"}
+
+
+def test_other_peoples_rows_and_columns_stay(workspace):
+    (report,) = workspace.import_posts(
+        table("author text region", "a1|one|north", "a1||north", "a12||south", "b|two|a1x")
+    )
+    workspace.remove_author("a1")
+    assert workspace.skipped_rows(report.id)["content"].tolist() == ["a12 |  | south"]
+    assert stored(workspace, "SELECT extra->>'region' FROM posts") == [["a1x"]]
+
+
+def test_a_dry_run_says_what_would_go_and_erases_nothing(workspace):
+    workspace.import_posts(table("author text stance", "kit|Hello @lee|favor"), target="t")
+    before = workspace.contents()
+    assert workspace.remove_author("kit", dry_run=True).listed == "1 post, 1 label, 1 edge"
+    assert workspace.contents() == before
+
+
+def erase_and_die(path):
+    folder.rewrite = lambda store: os.kill(os.getpid(), signal.SIGKILL)
+    Workspace(path).remove_author("kit")
+
+
+def test_an_erasure_that_was_killed_is_finished_on_opening(workspace):
+    workspace.import_posts(table("author text", f"kit|{WORDS}"), OTHER)
+    process = multiprocessing.get_context("fork").Process(target=erase_and_die, args=[workspace.path])
+    process.start()
+    process.join()
+    assert process.exitcode == -signal.SIGKILL and on_disk(workspace, "qzxv")
+    assert Workspace(workspace.path).remove_author("kit").listed == ""
+    assert on_disk(workspace, "qzxv") == []
+
+
+def test_an_erased_author_stays_out_under_any_name_until_readmitted(workspace):
+    file = table("user_id username text", f"7701|kitfinch|{WORDS}", "12|lee|hello @KitFinch")
+    workspace.import_posts(file)
+    workspace.remove_author("7701")
+    (again,) = workspace.import_posts(file, target="t")
+    workspace.import_posts(table("author text", f"KITFINCH|{WORDS} again", "lee|bye"))
+    workspace.import_edges(table("source target", "7701|12", "12|13"))
+    assert (again.added, again.erased, "erased" in str(again)) == (0, 1, True)
+    assert (workspace.contents()["posts"], workspace.contents()["edges"]) == (2, 1)
+    assert on_disk(workspace, "qzxv") == on_disk(workspace, "kitfinch") == []
+
+    workspace.readmit_author("@kitfinch")
+    assert workspace.import_posts(file)[0].added == 1
+    with pytest.raises(InputError, match="No erased author"):
+        workspace.readmit_author("7701")
+
+
+NAMED = table(
+    "id author date text stance reply_to_user display_name region",
+    "at://did:plc:kitfinch/app.bsky.feed.post/3ka|did:plc:kitfinch|2020-04-01 10:00|"
+    "Ask @odo.bsky.social|favor||Kit Finch|north",
+    "2|leewren|2020-04-01 11:00|RT @mopell: see https://twitter.com/odolark/status/5 and @Leewren|"
+    "against|nedcrow|Lee Wren|south",
+)
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl"])
+def test_a_default_export_names_no_account_and_imports_again(workspace, tmp_path, ending):
+    posts, labels = tmp_path / f"posts.{ending}", tmp_path / f"labels.{ending}"
+    workspace.import_posts(NAMED, target="t")
+    workspace.export_posts(posts)
+    workspace.export_labels(labels)
+    written = (posts.read_text("utf-8") + labels.read_text("utf-8")).lower()
+    assert [name for name in ("finch", "odo", "wren", "mopell", "nedcrow") if name in written] == []
+    assert "north" in written
+
+    before = workspace.contents()
+    assert workspace.import_posts(posts)[0].added == workspace.import_labels(labels)[0].added == 0
+    assert workspace.contents() == before
+    assert stored(workspace, "SELECT text FROM posts") == [[text] for text in NAMED["text"]]
+    other = Workspace(tmp_path / "other")
+    other.import_posts(posts)
+    assert other.import_labels(labels)[0].skipped == {}
+    assert (other.contents()["posts"], other.contents()["labels"]) == (2, 2)
+    assert ["anon"] not in stored(other, "SELECT target FROM edges")
+
+
+def test_a_mention_has_the_pseudonym_of_its_author_and_imported_columns_are_exported(workspace, tmp_path):
+    workspace.import_posts(table("user_id username text id_str id", "11|kit|Hi @LEE|1|a", "12|lee|Hi|2|b"))
+    workspace.import_authors(table("user_id party", "11|Green"))
+    workspace.export_posts(tmp_path / "out.csv")
+    rows = pd.read_csv(tmp_path / "out.csv", dtype="str")
+    assert rows["text"][0] == f"Hi @{rows['author'][1]}"
+    assert list(rows.columns[10:]) == ["community", "author's party", "id (imported)", "username"]
+    assert rows["author's party"][0] == "Green"
