@@ -92,7 +92,7 @@ def stage(given: Input, kind: str, hints: Hints, scratch: Path) -> Staged:
             staged.formats.append(reader.table.format)
             staged.columns = reader.roles | staged.columns
             staged.notes += reader.notes()
-    if staged.rows == reasons.total() and not pq.read_metadata(staged.tables()["deleted"]).num_rows:
+    if staged.rows == reasons.total():
         why = "; ".join(f"{reason} ({counted(count, 'row')})" for reason, count in reasons.most_common())
         raise InputError(f"{staged.name}: no {kind} in it{f': {why}' if why else ''}. Nothing was imported.")
     staged.notes += [f"Passed over {reason}" for reason in passed_over[:10]]

@@ -23,7 +23,7 @@ SELECT name, '' FROM (SELECT unnest([source, target]) AS name FROM staged_edges)
 WHERE name <> account_key(name)
 """
 _WITH_TARGETS = ("import_posts", "labels")
-_TWINS = """SELECT a.id FROM imports a JOIN imports b USING (digest)
+_TWIN = """SELECT a.id FROM imports a JOIN imports b USING (digest)
             WHERE b.id = ? AND a.report NOTNULL AND digest <> ''"""
 _JOINS_THE_DEMO = """
 WITH invented AS (
@@ -55,8 +55,9 @@ def add(db: Connection, files: Sequence[Incoming]) -> tuple[list[ImportReport], 
             imported.new_targets += report(db, replaced).new_targets
             removals.append(remove(db, replaced, is_replaced=True))
             imported.notes.append(f"It replaces import {replaced}. {removals[-1]}")
-            for twin in column(db, _TWINS, imported.id):  # The file may already be in beside the old one.
-                remove(db, twin, is_replaced=True)
+            if twin := scalar(db, _TWIN, imported.id):  # The file was already in, beside the old one.
+                deletion.remove_import(db, imported.id, is_replaced=True)
+                imported.id = twin
     if with_labels := [imported for imported in reports if imported.kind in ("posts", "labels")]:
         targets.refresh_posts(db)
         last = max(

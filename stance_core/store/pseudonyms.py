@@ -30,7 +30,8 @@ def pseudonyms(store: Store, authors: Iterable[str]) -> list[str]:
 def pseudonyms_of_names(store: Store, names: Iterable[str]) -> dict[str, str]:
     """By id or handle, however spelled, the pseudonym of its account."""
     distinct = list(set(names))
-    return dict(zip(distinct, pseudonyms(store, store.fetch(accounts.resolve, distinct)), strict=True))
+    resolved = store.fetch(accounts.resolve, distinct) if distinct else []
+    return dict(zip(distinct, pseudonyms(store, map(str, resolved)), strict=True))
 
 
 def masked(store: Store, texts: Sequence[str]) -> list[str]:

@@ -82,7 +82,7 @@ def test_one_post_under_several_targets_keeps_each_label(workspace):
 
 def test_a_later_file_fills_in_a_missing_author(workspace):
     workspace.import_posts(posts("1|R&amp;D"), posts("1|kit|R&D ", columns="id author text"))
-    assert stored(workspace, "author, text") == ["kit|R&amp;D"]
+    assert stored(workspace, "author, text") == ["kit|R&D"]
 
 
 def test_labels_that_disagree_are_reported(workspace):

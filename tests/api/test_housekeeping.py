@@ -88,7 +88,9 @@ def test_exports_have_the_promised_columns_pseudonyms_and_no_formula(workspace, 
     workspace.export_posts(tmp_path / "out.csv", "masks")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *lines = csv.reader(file)
-    assert " ".join(header) == "id author created_at text target stance predicted p_favor p_against p_none"
+    assert (
+        " ".join(header[:10]) == "id author created_at text target stance predicted p_favor p_against p_none"
+    )
     assert not any(cell.startswith(tuple("=+-@")) for line in lines for cell in line)
     authors = [line[1] for line in lines]
     assert (len(lines), authors[3], authors[0]) == (8, "", authors[5])

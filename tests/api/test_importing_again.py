@@ -99,7 +99,7 @@ def test_a_corrected_label_does_not_disagree_with_itself_and_the_report_offers_t
     assert labels(workspace) == [["a", "against"], ["b", "favor"]]
     assert (report.resembles, report.changes) == (1, "1 row changed")
     workspace.import_posts(corrected, target="t", replace=1)
-    assert workspace.imports()["id"].tolist() == [3]
+    assert workspace.imports()["id"].tolist() == [2]
 
 
 def test_replacing_after_the_corrected_file_is_in_beside_the_old_keeps_the_labels(workspace):
@@ -178,15 +178,16 @@ def test_new_york_as_a_spreadsheet_saves_it_adds_nothing(workspace, corpora):
 
 
 def test_a_post_that_a_later_file_says_was_deleted_is_erased(workspace, tmp_path):
-    def write(name, operation, **record):
-        commit = {"operation": operation, "collection": "app.bsky.feed.post", "rkey": "3ka", **record}
-        event = {"did": "did:plc:kit", "time_us": 1740823200000000, "kind": "commit", "commit": commit}
-        (tmp_path / name).write_text(json.dumps(event))
-        return tmp_path / name
+    def event(operation, rkey, text=""):
+        commit = {"operation": operation, "collection": "app.bsky.feed.post", "rkey": rkey}
+        commit |= {"record": {"text": text, "createdAt": "2025-03-01T10:00:00Z"}} if text else {}
+        return json.dumps(
+            {"did": "did:plc:kit", "time_us": 1740823200000000, "kind": "commit", "commit": commit}
+        )
 
-    workspace.import_posts(
-        write("1.jsonl", "create", record={"text": "qzxv", "createdAt": "2025-03-01T10:00:00Z"})
-    )
+    (tmp_path / "1.jsonl").write_text(event("create", "3ka", "qzxv"))
+    (tmp_path / "2.jsonl").write_text(f"{event('delete', '3ka')}\n{event('create', '3kb', 'hello')}")
+    workspace.import_posts(tmp_path / "1.jsonl")
     assert on_disk(workspace, "qzxv")
-    assert "deleted them: 1" in str(workspace.import_posts(write("2.jsonl", "delete"))[0])
-    assert on_disk(workspace, "qzxv") == []
+    assert "deleted them: 1" in str(workspace.import_posts(tmp_path / "2.jsonl")[0])
+    assert (on_disk(workspace, "qzxv"), workspace.contents()["posts"]) == ([], 1)

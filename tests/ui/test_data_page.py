@@ -69,7 +69,6 @@ def test_a_new_version_of_a_file_is_noticed_and_an_author_is_erased_after_a_ques
     expect(page.get_by_role("button", name="Import")).to_be_disabled()
     page.get_by_text("Replace it").click()
     expect(page.get_by_role("button", name="Import")).to_be_enabled()
-    page.screenshot(path="/tmp/lead/s1.png")
     click(app, "Import")
     expect(page.get_by_text("It replaces import 1")).to_be_visible()
     assert workspace.counts("masks")["posts"] == 2
@@ -79,11 +78,9 @@ def test_a_new_version_of_a_file_is_noticed_and_an_author_is_erased_after_a_ques
     page.get_by_role("textbox", name="id or handle").fill("@Kit")
     click(app, "See what would go")
     expect(page.get_by_role("dialog")).to_contain_text("will go: 1 post")
-    page.screenshot(path="/tmp/lead/s2.png")
     assert workspace.contents()["posts"] == 2
     click(app, "Remove for good")
     expect(page.get_by_text("Removed 1 post")).to_be_in_viewport()
-    page.screenshot(path="/tmp/lead/s3.png")
 
 
 def test_a_target_is_made_from_keywords_and_a_workspace_is_backed_up_restored_and_deleted(app, workspace):
