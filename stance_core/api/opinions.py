@@ -24,7 +24,7 @@ from stance_core.opinion.options import BY_COMMUNITY, BY_FILE, Options
 from stance_core.opinion.posts import Posts
 from stance_core.store import contents, extras, timeline
 from stance_core.store.database import Store
-from stance_core.store.pseudonyms import pseudonyms
+from stance_core.store.pseudonyms import masked, pseudonyms_of_names
 from stance_core.vocabulary import Target
 
 if TYPE_CHECKING:
@@ -127,17 +127,14 @@ class OpinionService:
         return opinion
 
     def _masked(self, every: list["Series"]) -> list["Series"]:
-        """Unless `real_authors`, hides a name that is an author's, or a value that only one author has."""
-        if not every or every[0].options.real_authors or not every[0].options.split:
+        """Unless `real_authors`, groups that are accounts get pseudonyms, as in exported posts."""
+        if not every or every[0].options.real_authors or not (split := every[0].options.split):
             return every
-        hidden = self.store.fetch(timeline.authors_among, [series.name for series in every])
-        if every[0].options.split not in (BY_FILE, BY_COMMUNITY):
-            author = every[0].opinion.posts.author.code
-            hidden |= {s.name for s in every if np.ptp(author[s.rows_in(Options().dates)]) == 0} - {
-                MISSING,
-                OTHERS,
-            }
-        masks = dict(zip(hidden, pseudonyms(self.store, hidden), strict=True))
+        names = [series.name for series in every if series.name not in (MISSING, OTHERS)]
+        if split in self.store.look_up(extras.identifying):
+            masks = pseudonyms_of_names(self.store, names)
+        else:
+            masks = dict(zip(names, masked(self.store, names), strict=True))
         return [replace(series, name=masks.get(series.name, series.name)) for series in every]
 
     def _chosen_posts(self, target: Target, options: Options) -> Posts:

@@ -11,6 +11,10 @@ INSERT INTO posts
 SELECT id, coalesce(canonical, nullif(account_key(author), '')), {post_versions.INCOMING_FIELDS}
 FROM incoming LEFT JOIN aliases ON alias = account_key(author) WHERE is_new ORDER BY place
 """
+_HOLDINGS = """
+INSERT INTO import_posts SELECT DISTINCT $1, id, target_id, coalesce(arrival, $1) FROM incoming
+LEFT JOIN (SELECT post_id AS id, min(arrival) AS arrival FROM import_posts GROUP BY 1) USING (id)
+"""
 # An export's pseudonyms would otherwise stand beside the real accounts that its posts already link to.
 _LINKS = """
 INSERT INTO post_links
@@ -32,7 +36,7 @@ def load(db: Connection, imported: ImportReport) -> None:
     _adopt_time_zone(db, imported)
     post_identity.match(db, column(db, _SAME_FILES, imported.id), imported.replaces)
     imported.added = scalar(db, _POSTS)
-    db.execute("INSERT INTO import_posts SELECT DISTINCT ?, id, target_id FROM incoming", [imported.id])
+    db.execute(_HOLDINGS, [imported.id])
     imported.labels = scalar(
         db,
         """INSERT INTO labels (target_id, post_id, stance, coder, origin, import_id)

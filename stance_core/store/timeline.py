@@ -21,7 +21,7 @@ FROM new_rows JOIN posts ON id = post_id WHERE target_id = ? AND created_at IS N
 _PREDICTIONS = f"""
 SELECT hash(post_id) AS key, {_POSITION.format("predicted")} AS predicted, p_favor, p_against, p_none
 FROM new_rows WHERE target_id = ?"""
-_ARRIVALS = "SELECT hash(post_id) AS key, import_id AS arrival FROM new_rows"
+_ARRIVALS = "SELECT hash(post_id) AS key, arrival FROM new_rows"
 _LABELS = f"""
 WITH sources AS (
     SELECT post_id, min(import_id) AS import_id, max(sample) AS sample, min(labelled_at) AS labelled_at,
@@ -180,11 +180,6 @@ def distinct_texts(db: Connection, keys: pd.Series) -> list[str]:
         f"SELECT min({_BODY}) AS text FROM posts WHERE hash(id) IN (FROM wanted) GROUP BY text_key ORDER BY 1"
     )
     return frame(db, query)["text"].tolist()
-
-
-def authors_among(db: Connection, names: Sequence[str]) -> set[str]:
-    query = "SELECT name FROM unnest(?::TEXT[]) t(name) WHERE account_of(name) IN (SELECT author FROM posts)"
-    return set(frame(db, query, list(names))["name"])
 
 
 def size(db: Connection, target: Target) -> int:

@@ -127,3 +127,12 @@ def test_a_mention_has_the_pseudonym_of_its_author_and_imported_columns_are_expo
     assert rows["text"][0] == f"Hi @{rows['author'][1]}"
     assert list(rows.columns[10:]) == ["community", "author's party", "id (imported)", "username"]
     assert rows["author's party"][0] == "Green"
+
+
+def test_a_timeline_file_hides_groups_that_are_accounts_but_not_a_region_with_one_author(workspace):
+    workspace.import_posts(NAMED.assign(to_user="nedcrow", in_reply_to_name="@nedcrow"), target="t")
+    for split in ("reply_to_user", "to_user", "in_reply_to_name", "display_name", "region"):
+        if split in workspace.services.opinions.timeline_splits():
+            written = workspace.services.reports.timeline_csv("t", split=split).decode()
+            assert "nedcrow" not in written and "Finch" not in written
+    assert "north" in written

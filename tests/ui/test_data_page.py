@@ -77,7 +77,7 @@ def test_a_new_version_of_a_file_is_noticed_and_an_author_is_erased_after_a_ques
     page.get_by_text("Erase an author").click()
     page.get_by_role("textbox", name="id or handle").fill("@Kit")
     click(app, "See what would go")
-    expect(page.get_by_role("dialog")).to_contain_text("will go: 1 post")
+    expect(page.get_by_role("dialog")).to_contain_text("erases 1 post")
     assert workspace.contents()["posts"] == 2
     click(app, "Remove for good")
     expect(page.get_by_text("Removed 1 post")).to_be_in_viewport()

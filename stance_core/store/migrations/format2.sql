@@ -43,6 +43,10 @@ CREATE TABLE levels (
 );
 CREATE TABLE community_names (name TEXT NOT NULL, post_id TEXT NOT NULL);
 
+ALTER TABLE import_posts ADD COLUMN arrival INTEGER;
+UPDATE import_posts SET arrival = earliest
+FROM (SELECT post_id AS id, min(import_id) AS earliest FROM import_posts GROUP BY 1) WHERE id = post_id;
+
 ALTER TABLE queue RENAME COLUMN said TO text_key;
 UPDATE queue SET text_key = key_of_text(text);
 

@@ -43,7 +43,8 @@ CREATE TABLE posts (
 );
 
 -- Which import brought a post, and under which target (NULL: none). A post lives while it has a row here.
-CREATE TABLE import_posts (import_id INTEGER NOT NULL, post_id TEXT NOT NULL, target_id INTEGER);
+-- `arrival` is the import with which it first came, even if that has since been replaced.
+CREATE TABLE import_posts (import_id INTEGER NOT NULL, post_id TEXT NOT NULL, target_id INTEGER, arrival INTEGER);
 
 -- Derived: each target's posts, kept current by `targets.refresh_posts`.
 CREATE TABLE target_posts (target_id INTEGER NOT NULL, post_id TEXT NOT NULL);

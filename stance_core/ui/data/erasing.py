@@ -16,8 +16,8 @@ def confirm_erasure(what: str, name: str, erase: Callable[[bool], Removal], rema
     """`erase` takes whether it is a dry run."""
     with friendly_errors():
         with st.spinner("Finding what would go"):
-            listed = erase(True).listed or "nothing else"
-        warning = f"With **{plain(name)}** will go: **{listed}**. {remark} This cannot be undone."
+            listed = erase(True).listed or "no row"
+        warning = f"Removing **{plain(name)}** erases **{listed}**. {remark} This cannot be undone."
         confirm_removal(what, warning, lambda: finish(erase(False)))
 
 
