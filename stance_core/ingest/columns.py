@@ -91,7 +91,7 @@ LINKS = {
 # Further names that mean a link only in a table of posts.
 _ONLY_IN_POSTS = {
     "retweets": (
-        "retweeted_status.user.id_str retweetedTweet.user.id",
+        "retweeted_status.user.id_str retweetedTweet.user.id reblog.account.id",
         "retweeted_status.user.screen_name retweetedTweet.user.username retweetedTweet",
     ),
     "quotes": (

@@ -4,7 +4,7 @@ import logging
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -38,16 +38,21 @@ READERS = {reader.kind.name: reader for reader in _READERS}
 def readers(given: Input, kind: str, hints: Hints, scratch: Path, passed_over: list[str]) -> Iterator[Reader]:
     """A reader for each table of this kind in `given`. Why others were not read goes into `passed_over`."""
     reader_class, found = READERS[kind], False
+    errors: dict[str, NothingToReadError] = {}  # the first of each, whichever table it names
     for open_table in table_openers(given, reader_class.kind, hints, scratch):
         try:
             reader = reader_class(open_table(), hints)
         except NothingToReadError as error:
             passed_over.append(str(error))
+            errors.setdefault(error.problem.partition(": ")[2], error)
         else:
             found = True
             yield reader
+    if not found and len(errors) == 1:
+        raise errors.popitem()[1]
     if not found:
-        raise NothingToReadError(" ".join(passed_over[:5]) or f"{input_name(given)}: no {kind} in it.")
+        problems = " ".join(map(str, islice(errors.values(), 5)))
+        raise NothingToReadError(problems or f"{input_name(given)}: no {kind} in it.")
 
 
 def read_posts(file: Input, target: str | None = None, **hints: Any) -> pd.DataFrame:

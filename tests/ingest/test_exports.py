@@ -389,3 +389,16 @@ def test_4cats_telegram_replies_name_a_message(write, imported):
     }
     reply = message | {"id": "town-2", "author": 72, "reply_to": 1}
     assert imported(write(table(message, reply)))[2] == {"72 replies 71"}
+
+
+def test_a_flattened_table_of_mastodon_statuses_has_its_boosts(imported):
+    boost = {
+        "id": 2,
+        "created_at": NOON,
+        "content": "",
+        "account": {"id": 74, "acct": "kit"},
+        "reblog": MASTODON,
+    }
+    _, posts, edges = imported(pd.json_normalize([MASTODON, boost]))
+    assert posts["text"].tolist() == [TEXT, TEXT]
+    assert edges == {"71 replies 72", "71 mentions 72", "71 mentions 73", "74 retweets 71"}

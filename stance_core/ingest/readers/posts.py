@@ -32,7 +32,7 @@ _NOT_EXTRA = {"predicted", *PROBABILITIES, "timezone", *links.FLAGS.split()}
 # Columns that have the whole text of a retweet or a long post, where they are filled. Later ones win.
 _WHOLE_TEXTS = (
     "extended_tweet.full_text note_tweet.text retweeted_status.text retweeted_status.full_text "
-    "retweeted_status.extended_tweet.full_text retweetedTweet.rawContent retweet_text"
+    "retweeted_status.extended_tweet.full_text retweetedTweet.rawContent reblog.content retweet_text"
 )
 
 
@@ -123,7 +123,7 @@ class PostReader(Reader):
         return text
 
     def _whole(self, cells: pd.DataFrame, text: pd.Series) -> pd.Series:
-        if key(self.roles["text"]) in ("text", "fulltext", "rawcontent"):
+        if key(self.roles["text"]) in ("text", "fulltext", "rawcontent", "content"):
             for name in filter(None, (find(cells.columns, name) for name in _WHOLE_TEXTS.split())):
                 text = text.where(column(cells, name).str.lower().isin(MISSING), cells[name])
         return text
