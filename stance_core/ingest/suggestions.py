@@ -20,12 +20,13 @@ _ABOUT_SOMETHING_ELSE = re.compile(
     "user|author|account|page|collect|scrap|retriev|updat|edit|label|annot|id$"
 )
 _ABOUT_AN_ACCOUNT = re.compile("(name|user|author|handle|account|profile|owner|from|by|sender)(id)?$")
+_MAX_COLUMNS = 200  # that are looked at
 _SHARE = 0.8  # of a column's values that must fit
 
 
 def fitting_column(role: str, sample: pd.DataFrame, used: Collection[str]) -> str | None:
     """The unused column of `sample` whose values best fit `role`, if any does."""
-    unused = sample[[name for name in sample.columns if name not in used]]
+    unused = sample[[name for name in sample.columns if name not in used][:_MAX_COLUMNS]]
     if role == "stance":
         return stance_column(unused)
     scores = {name: _score(role, name, unused[name].str.strip()) for name in unused.columns}
