@@ -22,6 +22,16 @@ _PARAGRAPH_END, _LINE_END = (
     re.compile(r"<br\b[^<>]*>|</li>"),
 )
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_PLATFORM_TAG = re.compile(r"</?(?:p|br|a|span)\b[^<>]*>")
+
+
+def plain_text(text: str) -> str:
+    """For a text from an unknown source. One that holds tags which its author typed was never escaped."""
+    if text.startswith("<p>") and text.endswith("</p>"):
+        return html_to_text(text)
+    if not _TAG.search(text):
+        return decode_entities(text)
+    return text if _TAG.search(_PLATFORM_TAG.sub("", text)) else html_to_text(text)
 
 
 def decode_entities(text: str) -> str:

@@ -225,6 +225,8 @@ def test_entities_are_decoded_once_and_tags_kept_unless_the_text_is_html(write):
     texts = {
         "R&amp;D &#39;x&#39; &amp;lt; a.org/?b&copy=1 &nosuch;": "R&D 'x' &lt; a.org/?b&copy=1 &nosuch;",
         "use <b> or <br>": "use <b> or <br>",
+        "write &amp; inside <b>": "write &amp; inside <b>",
+        'It&#39;s<br><a href="https://a.example">here</a>': "It's\nhere",
         "<p>One<br />two</p><p>1 &lt; 2</p>": "One\ntwo\n\n1 < 2",
     }
     assert read_posts(pd.DataFrame({"text": list(texts)}))["text"].tolist() == list(texts.values())

@@ -22,7 +22,7 @@ from stance_core.ingest.readers.identifiers import (
 from stance_core.ingest.readers.reader import Reader, Rows, as_json
 from stance_core.ingest.readers.strings import column, contains, replace_matching
 from stance_core.ingest.table import MISSING, Hints, Table
-from stance_core.ingest.text import ENTITY, NOTICE, decode_entities, html_to_text
+from stance_core.ingest.text import ENTITY, NOTICE, plain_text
 from stance_core.vocabulary import PROBABILITIES
 
 _TOO_LONG = f"over the limit of {limits.POST_CHARACTERS:,} characters"
@@ -129,12 +129,9 @@ class PostReader(Reader):
         return text
 
     def _plain(self, text: pd.Series) -> pd.Series:
-        """Tags are removed only from a text that is all paragraphs of HTML, as Mastodon writes it."""
         if self._is_plain_text:
             return text
-        is_html = text.str.startswith("<p>") & text.str.endswith("</p>")
-        text = replace_matching(text, text.str.contains(ENTITY) & ~is_html, decode_entities)
-        return replace_matching(text, is_html, html_to_text)
+        return replace_matching(text, contains(text, f"(?s){ENTITY}|^<p>.*</p>$"), plain_text)
 
     def _authors(self, cells: pd.DataFrame) -> tuple[pd.Series, pd.Series, bool]:
         """Authors, their handles, and whether the authors are ids."""

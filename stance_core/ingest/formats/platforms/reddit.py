@@ -4,7 +4,7 @@ import re
 from xml.sax.saxutils import unescape
 
 from stance_core.ingest.formats.platforms.platform import Item, Platform, Record, dig
-from stance_core.ingest.text import NOTICE
+from stance_core.ingest.text import NOTICE, decode_entities
 
 _NOTICE = re.compile(NOTICE, re.IGNORECASE)
 
@@ -24,7 +24,7 @@ def rows(record: Record) -> list[Item]:
         "id": f"{prefix}{record['id']}" if record.get("id") else "",
         "author": record.get("author"),
         "created_at": record["created_utc"],
-        "text": unescape("\n\n".join(written) or parts[0] or ""),  # its Markdown may hold entities of its own
+        "text": decode_entities(unescape("\n\n".join(written) or parts[0] or "")),  # Markdown, escaped again
         "subreddit": record.get("subreddit"),
         "parent_id": record.get("parent_id"),
     }
@@ -40,4 +40,4 @@ def _unwrapped(record: Record) -> Record:
     )
 
 
-PLATFORMS = (Platform("Reddit", rows, matches, is_plain_text=False),)
+PLATFORMS = (Platform("Reddit", rows, matches),)
