@@ -88,7 +88,6 @@ def test_jetstream(write, imported, version):
     assert short(imported(file)[2]) == {"odo likes pell", "odo follows pell", "tam retweets pell"}
 
 
-@pytest.mark.xfail(reason="the store does not yet read the staged deletions")
 def test_the_workspace_leaves_out_a_post_that_the_stream_deletes(write, imported):
     assert imported(write(STREAMS["v2"]))[1]["text"].tolist() == ["No toll"]
 

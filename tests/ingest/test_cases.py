@@ -26,7 +26,6 @@ def test_rtweet(imported):
     assert edges == {"x7001 retweets x7002", "x7002 mentions x7001", "x7002 mentions x7003"}
 
 
-@pytest.mark.xfail(reason="the store does not yet match a post id without its x")
 def test_plain_ids_reach_rtweets_posts_and_authors(workspace):
     workspace.import_posts(CASES / "rtweet-cut-retweet-and-x-ids.csv", target="toll")
     assert workspace.import_labels(CASES / "rtweet-labels-with-plain-ids.csv", target="toll")[0].added == 2
