@@ -1,14 +1,18 @@
-"""The `edges` table, which is derived from what the imports hold."""
+"""The `edges` view: each edge once, whichever imports hold it and however they spell its accounts.
+
+A relation that comes from one file, with every name as it is stored, is read from `import_edges` directly.
+That spares the largest files a second copy. Any other relation is merged into `merged_edges`.
+"""
 
 import json
 from collections.abc import Iterable
 
-from stance_core.store.connection import Connection, set_setting, setting
+from stance_core.store.connection import Connection, scalar, set_setting, setting
 
 # Within a file, repeats of an edge add up; between files, the largest weight counts. An edge drawn from
 # posts weighs as many as the posts that reveal it. Joins resolve millions of names faster than `account_of`.
-_EDGES = """
-INSERT INTO edges
+_MERGE = """
+INSERT INTO merged_edges
 WITH imported AS (
     SELECT coalesce(s.canonical, account_key(source)) AS source,
            coalesce(t.canonical, account_key(target)) AS target, relation, sum(weight) AS weight
@@ -27,21 +31,36 @@ SELECT source, target, relation, max(weight) FROM (
     WHERE author <> target GROUP BY ALL
 ) GROUP BY ALL
 """
+_NEEDS_MERGING = """
+SELECT min(import_id) <> max(import_id) OR EXISTS (FROM post_links WHERE relation = $1)
+       OR bool_or(source IN (FROM other_spellings) OR target IN (FROM other_spellings))
+FROM import_edges WHERE relation = $1
+"""
 _DIGEST = "SELECT count(*), bit_xor(hash(source, target, relation, weight)) FROM edges"
+
+
+def add_staged(db: Connection, import_id: int) -> None:
+    rows = (
+        "SELECT ?, source, target, relation, sum(weight) FROM staged_edges GROUP BY source, target, relation"
+    )
+    db.execute(f"INSERT INTO import_edges {rows}", [import_id])
 
 
 def refresh(db: Connection, relations: Iterable[str]) -> None:
     """Bring these relations up to date."""
     if not (relations := sorted(set(relations))):
         return
-    before = db.execute(_DIGEST)
     for relation in relations:
-        db.execute("DELETE FROM edges WHERE relation = ?", [relation])
-        db.execute(_EDGES, [relation])
-    if (after := db.execute(_DIGEST)) != before:
-        set_setting(db, "edges_fingerprint", json.dumps(after[0]))
+        for table in ("merged_edges", "merged_relations"):
+            db.execute(f"DELETE FROM {table} WHERE relation = ?", [relation])
+        if scalar(db, _NEEDS_MERGING, relation):
+            db.execute(_MERGE, [relation])
+            db.execute("INSERT INTO merged_relations VALUES (?)", [relation])
+    if (digest := json.dumps(db.execute(_DIGEST)[0])) != setting(db, "edges_digest"):
+        set_setting(db, "edges_digest", digest)
+        set_setting(db, "edges_fingerprint", digest)
 
 
 def fingerprint(db: Connection) -> tuple[int, int | None]:
-    """Changes with the edges. Models, experiments and drawings record it."""
+    """Changes with the edges. Models, experiments and drawings record it, so a migration keeps it."""
     return tuple(json.loads(setting(db, "edges_fingerprint") or "[0, null]"))

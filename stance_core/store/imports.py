@@ -169,7 +169,7 @@ def _add_one(db: Connection, file: Incoming) -> ImportReport:
 def _load(db: Connection, imported: ImportReport) -> None:
     edges_before = scalar(db, "SELECT count(*) FROM edges")
     db.execute("INSERT INTO skipped_rows SELECT ?, * FROM staged_skipped", [imported.id])
-    db.execute("INSERT INTO import_edges SELECT ?, * FROM staged_edges", [imported.id])
+    edges.add_staged(db, imported.id)
     accounts.record(db, imported.id, "FROM staged_posts", is_author=True)
     accounts.record(db, imported.id, _OTHER_NAMES, is_author=False)
     relations = accounts.refresh(db) + column(db, "SELECT DISTINCT relation FROM staged_edges")

@@ -7,9 +7,7 @@ from stance_core.store.connection import Connection, column, scalar, set_setting
 from stance_core.vocabulary import find_time_zone
 
 _POSTS = f"""
-INSERT INTO posts
-SELECT id, coalesce(canonical, nullif(account_key(author), '')), {post_versions.INCOMING_FIELDS}
-FROM incoming LEFT JOIN aliases ON alias = account_key(author) WHERE is_new ORDER BY place
+INSERT INTO posts SELECT id, nullif(author, ''), {post_versions.INCOMING_FIELDS} FROM incoming WHERE is_new
 """
 _HOLDINGS = """
 INSERT INTO import_posts SELECT DISTINCT $1, id, target_id, coalesce(arrival, $1) FROM incoming
@@ -36,6 +34,7 @@ def load(db: Connection, imported: ImportReport) -> None:
     _adopt_time_zone(db, imported)
     post_identity.match(db, column(db, _SAME_FILES, imported.id), imported.replaces)
     imported.added = scalar(db, _POSTS)
+    db.execute("UPDATE posts SET author = account_of(author) WHERE author IN (FROM other_spellings)")
     db.execute(_HOLDINGS, [imported.id])
     imported.labels = scalar(
         db,

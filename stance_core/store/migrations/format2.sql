@@ -32,7 +32,10 @@ DROP TABLE old_posts;
 
 -- Format 1 does not say which post revealed an edge, so such edges belong to their import as a whole.
 ALTER TABLE edges RENAME TO import_edges;
-CREATE TABLE edges (source TEXT NOT NULL, target TEXT NOT NULL, relation TEXT NOT NULL, weight FLOAT NOT NULL);
+CREATE TABLE merged_edges (
+    source TEXT NOT NULL, target TEXT NOT NULL, relation TEXT NOT NULL, weight FLOAT NOT NULL
+);
+CREATE TABLE merged_relations (relation TEXT NOT NULL);
 CREATE TABLE post_links (
     import_id INTEGER NOT NULL, post_id TEXT NOT NULL, relation TEXT NOT NULL, other TEXT NOT NULL,
     is_post BOOLEAN NOT NULL

@@ -61,8 +61,11 @@ CREATE TABLE labels (
     import_id INTEGER
 );
 
--- Derived: each edge once, between resolved accounts. Kept current by `edges.refresh`.
-CREATE TABLE edges (source TEXT NOT NULL, target TEXT NOT NULL, relation TEXT NOT NULL, weight FLOAT NOT NULL);
+-- Derived: the relations whose imported rows cannot be read as they are, and their edges.
+CREATE TABLE merged_edges (
+    source TEXT NOT NULL, target TEXT NOT NULL, relation TEXT NOT NULL, weight FLOAT NOT NULL
+);
+CREATE TABLE merged_relations (relation TEXT NOT NULL);
 
 -- Derived: the account that a name's `account_key` stands for, where that is not the key itself.
 CREATE TABLE aliases (alias TEXT NOT NULL, canonical TEXT NOT NULL);

@@ -2,10 +2,23 @@
 
 -- A name without letter case, an @, or the x that rtweet puts before an id.
 CREATE OR REPLACE MACRO account_key(name) AS
-if(name[1] = 'x' AND regexp_full_match(name, 'x\d{4,}'), name[2:], lower(ltrim(name, '@')));
+CASE WHEN starts_with(name, '@') THEN lower(ltrim(name, '@'))
+     WHEN starts_with(name, 'x') AND regexp_full_match(name, 'x\d{4,}') THEN name[2:]
+     ELSE lower(name) END;
 
 CREATE OR REPLACE MACRO account_of(name) AS
 coalesce((SELECT min(canonical) FROM aliases WHERE alias = account_key(name)), account_key(name));
+
+-- The names in use that stand for an account with another spelling.
+CREATE OR REPLACE VIEW other_spellings AS
+SELECT alias AS spelling FROM aliases
+UNION SELECT account FROM account_names WHERE account <> account_key(account) AND account <> account_of(account);
+
+-- Each edge once, between resolved accounts. See `edges.py`.
+CREATE OR REPLACE VIEW edges AS
+FROM merged_edges
+UNION ALL
+SELECT source, target, relation, weight FROM import_edges WHERE relation NOT IN (FROM merged_relations);
 
 CREATE OR REPLACE VIEW handles AS
 SELECT import_id, account_of(account) AS account, handle FROM account_names WHERE handle IS NOT NULL;
