@@ -13,7 +13,7 @@ FOLDS = 5
 _FIRST, _SECOND = np.triu_indices(FOLDS)
 _PAIR = np.zeros((FOLDS, FOLDS), int)
 _PAIR[_FIRST, _SECOND] = _PAIR[_SECOND, _FIRST] = np.arange(len(_FIRST))
-# Beyond this many rows those ten more models would triple the time, and no longer change the scores.
+# Beyond this many rows those ten more models would triple the time, for no measurable change.
 MOST_NESTED = 1500
 
 
