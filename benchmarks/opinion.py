@@ -42,8 +42,10 @@ def _means(bench: Benchmark, cases: dict[str, Callable[[], Iterable[Row]]]) -> p
 
 
 def _draws(corpora: Corpus | list[Corpus], design: str, labels: int) -> Iterator[Draw]:
+    """Fewer where they are slow to make and, with no labels, where they barely differ."""
+    seeds = SEEDS[: 10 if not labels else 20 if design == "queue" or labels > 500 else None]
     for corpus in corpora if isinstance(corpora, list) else [corpora]:
-        yield from (corpus.draw(design, labels, seed) for seed in SEEDS)
+        yield from (corpus.draw(design, labels, seed) for seed in seeds)
 
 
 def _periods(series: Series, period: str) -> list[Stretch]:

@@ -70,7 +70,7 @@ class OpinionService:
         """Those that have posts. With several targets, each bears its target's name."""
         named, every = self.named(target), []
         for about in named:
-            for series in self._masked(self._ready(about, options).series(options)):
+            for series in self._named_for_readers(self._ready(about, options).series(options)):
                 name = ": ".join(filter(None, [about.name if named[1:] else "", series.name]))
                 every.append(replace(series, name=name))
         return every
@@ -81,14 +81,14 @@ class OpinionService:
         found = {series.name: series for series in self._ready(about, options).series(options)}
         if missing := [name for name in options.groups if name not in found]:
             raise unknown_group(missing[0], self._largest(about, options))
-        return self._masked([found[name] for name in options.groups])
+        return self._named_for_readers([found[name] for name in options.groups])
 
     def together(self, target: str, options: Options) -> "Series":
         """One series of all the chosen groups, or of all posts."""
         opinion = self._ready(self.targets.target(target), options)
         parts = self.of_groups(target, options)
         groups = [opinion.groups[number] for series in parts for number in series.groups]
-        return opinion.of_groups(" and ".join(s.name for s in parts), groups or opinion.groups, options)
+        return opinion.of_groups(" and ".join(map(str, parts)), groups or opinion.groups, options)
 
     def opinion(self, target: Target, options: Options) -> "Opinion":
         """Only the labels are read again after labelling."""
@@ -125,6 +125,13 @@ class OpinionService:
                 "Run `stance train`, then `stance predict`.",
             )
         return opinion
+
+    def _named_for_readers(self, every: list["Series"]) -> list["Series"]:
+        """Sentences call a community by its descriptive name."""
+        if not (every and every[0].options.split == BY_COMMUNITY):
+            return self._masked(every)
+        titles = self.network.community_names()
+        return [replace(s, title=f"“{titles[s.name]}”") if s.name in titles else s for s in every]
 
     def _masked(self, every: list["Series"]) -> list["Series"]:
         """Unless `real_authors`, groups that are accounts get pseudonyms, as in exported posts."""

@@ -22,14 +22,14 @@ def compare_periods(series: Series, a: Stretch, b: Stretch, with_turnover: bool 
     result = _compare("periods", (str(a), str(b)), _nets([(series, a), (series, b)]))
     if with_turnover:
         result["turnover"] = _turnover(series, a, b, result["change"])
-    among = f" among {series.name}" if series.name else ""
+    among = f" for {series}" if series.name else ""
     levels = f"{signed(result['a'])} ({a.in_words()}) to {signed(result['b'])} ({b.in_words()})"
     return _worded(result, f"Net opinion{among} went from {levels}", "change")
 
 
 def compare_groups(a: Series, b: Series) -> Comparison:
     result = _compare("groups", (a.name, b.name), _nets([(a, a.options.dates), (b, b.options.dates)]))
-    opening = f"Net opinion was {signed(result['a'])} for {a.name} and {signed(result['b'])} for {b.name}"
+    opening = f"Net opinion was {signed(result['a'])} for {a} and {signed(result['b'])} for {b}"
     return _worded(result, opening, "difference")
 
 
@@ -40,7 +40,7 @@ def compare_changes(a: Series, b: Series, first: Stretch, second: Stretch) -> Co
     result = _compare("changes", (a.name, b.name), nets)
     opening = (
         f"Between {first.in_words()} and {second.in_words()}, net opinion changed by {signed(result['a'])} "
-        f"for {a.name} and by {signed(result['b'])} for {b.name}"
+        f"for {a} and by {signed(result['b'])} for {b}"
     )
     return _worded(result, opening, "difference")
 
@@ -53,7 +53,7 @@ def _check_apart(a: Stretch, b: Stretch) -> None:
 def _nets(sets: list[tuple[Series, Stretch]]) -> Nets:
     for series, stretch in sets:
         if not len(series.cells_in(stretch)):
-            whose = f' of "{series.name}"' if series.name else ""
+            whose = f' of "{series}"' if series.name else ""
             found = f" They run from {Stretch(*series.days[[0, -1]]).in_words()}." if len(series.days) else ""
             raise InputError(f"No labelled or scored posts{whose} in {stretch}.{found}")
     return sets[0][0].opinion.nets(sets)

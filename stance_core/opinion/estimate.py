@@ -117,6 +117,11 @@ class Series:
     has_cell: np.ndarray
     """The cells of those groups in which some post has a stance."""
     options: Options
+    title: str = ""
+    """What sentences call it, if not its `name`."""
+
+    def __str__(self) -> str:
+        return self.title or self.name
 
     @cached_property
     def days(self) -> np.ndarray:

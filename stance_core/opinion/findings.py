@@ -39,7 +39,7 @@ def findings(
     """`effects` and `points` are the series' event table and turning points. `splits` has their groups."""
     if not len(series.shown_days):
         return []
-    opening = [_level(target, series), *_trend(series)]
+    opening = [_level(target, series, as_days(points["date"])), *_trend(series)]
     closing = [_finding("advice", advice)] if advice else []
     room = MOST_FINDINGS - len(opening) - len(closing)
     changes, groups = _changes(series, effects, points), _groups(splits)
@@ -59,11 +59,12 @@ def _hedge(series: Series) -> str:
     return _UNCORRECTED if series.opinion.method == "counted" else ""
 
 
-def _level(target: str, series: Series) -> Finding:
-    """Of the last week, or of as many weeks as it takes to have enough posts."""
+def _level(target: str, series: Series, turns: np.ndarray) -> Finding:
+    """Of the last week, or as many weeks as have enough posts, but not from before a turning point."""
     days, posts = series.shown_days[::-1], series.daily().posts[series.options.dates.holds(series.days)][::-1]
     enough = days[min(int(np.searchsorted(posts.cumsum(), _LEVEL_POSTS)), len(days) - 1)]
-    latest = Stretch(days[(days[0] - days) // 7 <= (days[0] - enough) // 7][-1], days[0])
+    first = days[(days[0] - days) // 7 <= (days[0] - enough) // 7][-1]
+    latest = Stretch(turns.max(initial=first), days[0])
     nets = series.nets([latest])
     numbers = np.concatenate([nets.net, *nets.net_interval()])
     favor, against, _ = nets.shares[0]
@@ -73,7 +74,7 @@ def _level(target: str, series: Series) -> Finding:
         f"({latest.in_words()}, {counted(int(nets.posts[0]), 'post')})"
     )
     net = f"a net opinion (favor minus against) of {with_interval(*numbers)}"
-    text = f"{shares}: {net}."
+    text = f"{shares}: {net}{', exact for these posts' if numbers[1] == numbers[2] else ''}."
     if np.isnan(numbers[1]):
         text = f"{_UNCORRECTED}{shares}: {net}, though the true level could be far from that."
     return _finding("level", text, tuple(numbers), periods=[str(latest)])
@@ -89,7 +90,7 @@ def _trend(series: Series) -> list[Finding]:
     if clear:
         way = "grew" if trend["change"] > 0 else "declined"
         text = (
-            f"{_hedge(series)}support {way} from {dates.in_words()}: over those dates, the trend line of net "
+            f"{_hedge(series)}support {way} overall from {dates.in_words()}: over those dates, the trend line of net "
             f"opinion moves by {with_interval(*numbers)}."
         )
     else:
@@ -181,7 +182,7 @@ def _groups(splits: Mapping[str, list[Series]]) -> list[Finding]:
         a, b, numbers = lower[pair], higher[pair], (gaps.value[pair], *(end[pair] for end in gaps.interval))
         text = (
             f"{_hedge(groups[0])}opinion differs by {split}: net is {signed(nets.net[b])} for "
-            f"{groups[b].name} and {signed(nets.net[a])} for {groups[a].name}, a difference of "
+            f"{groups[b]} and {signed(nets.net[a])} for {groups[a]}, a difference of "
             f"{with_interval(*numbers)}."
         )
         days = np.concatenate([group.shown_days for group in groups])

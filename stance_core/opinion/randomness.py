@@ -16,7 +16,9 @@ _SMALL_FILE, _BORROWED_POSTS = 50, 5
 _MOST_BLOCKS = 30  # of dates, whose every run is tested
 _RUN_FIRST, _RUN_END = np.triu_indices(_MOST_BLOCKS + 1, 1)
 _LONG_RUN, _RUN_CHANCE = 30, 1e-4
-_THRESHOLD, _SHORTEST_RUN = 4.0, 10  # standard errors; labels
+_SHORTEST_RUN = 10  # labels
+# In standard errors. The run of all dates is one test, and the others are hundreds.
+_THRESHOLDS = np.where(_RUN_END - _RUN_FIRST == _MOST_BLOCKS, 3.8, 4.6)
 # Standard deviations of the differences that random labels show too, because their predictions are held out.
 PROBABILITY_NOISE, _CONFIDENCE_NOISE, _LENGTH_NOISE, _CLASS_NOISE = 0.012, 0.03, 0.06, 0.1
 
@@ -137,8 +139,8 @@ def _unlike_blocks(block: np.ndarray, gaps: _Gaps, dropped: np.ndarray) -> np.nd
             * (size**2 >= _SHORTEST_RUN * squares)
             / np.sqrt(sampling + np.square(allowance[:, None] * size) + 1e-9)
         )
-        trait, run = np.unravel_index(errors.argmax(), errors.shape)
-        if not errors[trait, run] > _THRESHOLD:
+        trait, run = np.unravel_index((errors / _THRESHOLDS).argmax(), errors.shape)
+        if not errors[trait, run] > _THRESHOLDS[run]:
             return dropped
         # The allowance favours short runs, so the run's extent is taken from the plain statistic.
         run = (np.sign(gap[trait][run]) * gap[trait] / np.sqrt(squares.clip(1e-9))).argmax()

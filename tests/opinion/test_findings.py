@@ -32,7 +32,7 @@ def test_the_level_the_trend_the_change_and_the_groups_are_each_said_with_their_
     level, trend, change, groups, advice = found(sampled(towns(np.repeat([0.2, -0.4], 14), 0.2)))
     assert level["periods"] == ["2020-03-23..2020-03-29"]
     assert level["low"] < -0.2 < level["high"]
-    assert trend["text"].startswith("Support declined from 2 to 29 March 2020")
+    assert trend["text"].startswith("Support declined overall from 2 to 29 March 2020")
     assert (change["date"], change["events"]) == ("2020-03-16", [2])
     assert change["low"] < -0.6 < change["high"]
     assert f"a change of −{-change['value']:.2f} (90% interval" in change["text"]
@@ -56,6 +56,11 @@ def test_with_no_labels_only_what_the_models_errors_cannot_explain_is_claimed():
         finding["text"].startswith("By the model's uncorrected reading") for finding in [large[0], *claims]
     )
     assert claims[1]["low"] < -1.2 < claims[1]["high"]
+
+
+def test_the_level_starts_after_the_last_turning_point():
+    level = found(sampled(towns(np.repeat([0.3, -0.5], [24, 4]), 0)))[0]
+    assert level["periods"] == ["2020-03-26..2020-03-29"]
 
 
 def test_there_are_at_most_six_and_groups_keep_a_place():
