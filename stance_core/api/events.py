@@ -25,7 +25,7 @@ class EventService:
 
     def events(self) -> pd.DataFrame:
         """The policy events in order: date, title, kind. Their index is the number that charts show."""
-        table = self.store.fetch(events.all_events)
+        table = self.store.look_up(events.all_events)
         return table.set_axis(pd.RangeIndex(1, len(table) + 1))
 
     def set_events(self, table: pd.DataFrame) -> None:

@@ -59,6 +59,13 @@ def _hedge(series: Series) -> str:
     return _UNCORRECTED if series.opinion.method == "counted" else ""
 
 
+def _dates(series: Series, stretch: Stretch) -> str:
+    """In words, with a caution if posts are missing on many of them."""
+    days, length = stretch.holds(series.days).sum(), stretch.last - stretch.first + 1
+    gaps = f", with posts on {days} of those {length} days" if days < 2 * length / 3 else ""
+    return stretch.in_words() + gaps
+
+
 def _level(target: str, series: Series, turns: np.ndarray) -> Finding:
     """Of the last week, or as many weeks as have enough posts, but not from before a turning point."""
     days, posts = series.shown_days[::-1], series.daily().posts[series.options.dates.holds(series.days)][::-1]
@@ -71,9 +78,9 @@ def _level(target: str, series: Series, turns: np.ndarray) -> Finding:
     whose = "authors" if series.options.voice == "author" else "posts"
     shares = (
         f"{favor:.0%} of {whose} on “{target}” were in favor and {against:.0%} against in the latest days "
-        f"({latest.in_words()}, {counted(int(nets.posts[0]), 'post')})"
+        f"({_dates(series, latest)}; {counted(int(nets.posts[0]), 'post')})"
     )
-    net = f"a net opinion (favor minus against) of {with_interval(*numbers)}"
+    net = f"a net opinion (favor minus against, from −1 to +1) of {with_interval(*numbers)}"
     text = f"{shares}: {net}{', exact for these posts' if numbers[1] == numbers[2] else ''}."
     if np.isnan(numbers[1]):
         text = f"{_UNCORRECTED}{shares}: {net}, though the true level could be far from that."
@@ -110,11 +117,7 @@ def _changes(series: Series, effects: pd.DataFrame, points: pd.DataFrame) -> lis
         first, day, last, low, high = as_days(
             [point.before_start, point.date, point.after_end, point.date_low, point.date_high]
         )
-        when = (
-            f"on {Stretch(day, day).in_words()}"
-            if low == high
-            else f"some time from {Stretch(low, high).in_words()}"
-        )
+        when = _when(Stretch(low, high))
         nearby = effects[Stretch(low - _NEARBY_DAYS, high + 1).holds(event_day)]
         before = Stretch(first, series.days[series.days < day][-1])
         found.append(_change(series, point, when, (before, Stretch(day, last)), nearby))
@@ -132,13 +135,19 @@ def _changes(series: Series, effects: pd.DataFrame, points: pd.DataFrame) -> lis
     return sorted(found, key=lambda finding: -abs(finding["value"] or 0))
 
 
+def _when(dates: Stretch) -> str:
+    if dates.last - dates.first > 1:
+        return f"between {dates.in_words().replace(' to ', ' and ')}"
+    return f"on {dates.in_words().replace(' to ', ' or ')}"
+
+
 def _change(
     series: Series, row: pd.Series, when: str, sides: tuple[Stretch, Stretch], nearby: pd.DataFrame
 ) -> Finding:
-    numbers = row.change, row.change_low, row.change_high
+    numbers, dates = (row.change, row.change_low, row.change_high), [_dates(series, side) for side in sides]
     text = (
         f"{_hedge(series)}net opinion {'rose' if row.change > 0 else 'fell'} {when}: from "
-        f"{signed(row.before)} ({sides[0].in_words()}) to {signed(row.after)} ({sides[1].in_words()}), "
+        f"{signed(row.before)} ({dates[0]}) to {signed(row.after)} ({dates[1]}), "
         f"a change of {with_interval(*numbers)}{_coincidence(nearby)}."
     )
     evidence = {

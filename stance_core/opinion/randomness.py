@@ -7,9 +7,9 @@ import numpy as np
 from stance_core.opinion.labels import Labels
 from stance_core.opinion.posts import totals
 
-# Why labels were set aside, each completing "N labels ...".
-ELSEWHERE = "come from weeks with no unlabelled posts"
-UNLIKE = "do not look like a random sample of their dates"
+# Why labels were set aside, each following a number of them.
+ELSEWHERE = "from weeks with no unlabelled posts"
+UNLIKE = "unlike a random sample of their dates"
 
 NEARBY_DAYS = 3
 _SMALL_FILE, _BORROWED_POSTS = 50, 5

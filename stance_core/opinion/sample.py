@@ -22,12 +22,12 @@ from stance_core.opinion.randomness import (
 )
 
 FEWEST_LABELS = 50
-# Why labels were set aside, each completing "N labels ...".
-CHOSEN = "were picked by the model or a person, not at random"
-SEEN = "were learned by a model that has no held-out predictions"
-BY_CLASS = "were drawn class by class, and are too few or not needed"
-FEW_DATES = "come from too few of the dates"
-FEW_RANDOM = "are too few to be used beside those drawn class by class"
+# Why labels were set aside, each following a number of them.
+CHOSEN = "picked by the model or a person, not at random"
+SEEN = "learned by a model that has no held-out predictions"
+BY_CLASS = "drawn class by class, but too few or not needed"
+FEW_DATES = "from too few of the dates"
+FEW_RANDOM = "random, but too few to use beside those drawn class by class"
 
 _NOT_RANDOM = {"queue": CHOSEN, "picked": CHOSEN, "learned": SEEN, "by-class": BY_CLASS}
 _ENOUGH_NEARBY, _SLACK = 10, 1  # labels
