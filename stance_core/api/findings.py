@@ -16,7 +16,7 @@ from stance_core.models.recipes import get_recipe
 from stance_core.opinion.options import BY_COMMUNITY, Options
 from stance_core.opinion.results import Finding
 from stance_core.results import ModelCard
-from stance_core.store import timeline
+from stance_core.store import extras, timeline
 from stance_core.store.database import Store
 
 if TYPE_CHECKING:
@@ -76,7 +76,10 @@ class FindingService:
         return robustness(found, self._variant(target, chosen), variants)
 
     def _splits(self, target_id: int) -> list[str]:
-        columns = self.store.look_up(timeline.grouping_columns, target_id)[:_MOST_COLUMNS]
+        columns = self.store.look_up(timeline.grouping_columns, target_id)
+        columns = [name for name in columns if name not in self.store.look_up(extras.identifying)][
+            :_MOST_COLUMNS
+        ]
         networked = 0 < sum(self.opinions.network.relations().values()) <= _QUICK_EDGES
         has_communities = networked and not self.opinions.network.communities().empty
         return list(dict.fromkeys([*columns, BY_COMMUNITY] if has_communities else columns))

@@ -100,11 +100,6 @@ def test_each_finding_is_recomputed_from_the_posts_and_the_draws(study, stance):
     pd.testing.assert_frame_equal(drawn, study.net_draws("curfew", draws=3000))
 
 
-def declare(workspace, design):
-    with workspace.services.store.write() as db:
-        db.execute("UPDATE imports SET sample = ?", [design])
-
-
 def test_declaring_a_design_changes_how_its_labels_count(workspace):
     table = posts()
     store(workspace, labelled(table, table.groupby("truth").sample(80, random_state=0).index))
@@ -112,9 +107,9 @@ def test_declaring_a_design_changes_how_its_labels_count(workspace):
     assert f"declare how the labels of import {file}" in workspace.findings("curfew")[-1]["text"]
     with pytest.raises(NotReadyError, match="Label 50 more"):
         workspace.net_draws("curfew")
-    declare(workspace, "by-class")
+    workspace.set_sample(file, "by-class")
     assert "240 labels drawn class by class" in workspace.timeline_basis("curfew").summary
-    declare(workspace, "picked")
+    workspace.set_sample(file, "picked")
     assert workspace.timeline_basis("curfew").set_aside == {CHOSEN: 240}
 
 
