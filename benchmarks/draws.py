@@ -1,4 +1,4 @@
-"""A corpus whose every stance is known, as a user would see it: a few labels, and `auto`'s predictions."""
+"""A corpus whose every stance is known, as a user would see it: a few labels, and a model's predictions."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -66,8 +66,8 @@ class Draw:
 
 
 class Corpus:
-    def __init__(self, name: str, rows: pd.DataFrame) -> None:
-        self.name, self.rows = name, rows.reset_index(drop=True)
+    def __init__(self, name: str, rows: pd.DataFrame, recipe: str = "auto") -> None:
+        self.name, self.rows, self.recipe = name, rows.reset_index(drop=True), recipe
         self.truth = pd.Index(STANCES).get_indexer(self.rows["stance"])
         self.times = pd.to_datetime(self.rows["created_at"], utc=True).dt.tz_localize(None)
         self.day = (self.times - self.times.min().normalize()).dt.days.to_numpy()
@@ -92,7 +92,7 @@ class Corpus:
     def train(self, chosen: np.ndarray, seed: int = 0) -> Trained:
         others = self.rows.drop(chosen).sample(frac=1, random_state=seed).head(_POOL)
         task = Task(self.rows["target"][0], STANCES, self.rows.iloc[chosen], unlabelled=others, seed=seed)
-        return train(get_recipe("auto"), task, self.features, ["text"])
+        return train(get_recipe(self.recipe), task, self.features, ["text"])
 
     @cached_property
     def _unscored(self) -> pd.DataFrame:
@@ -191,6 +191,19 @@ def covid19_stance(folder: Path) -> list[Corpus]:
     """One corpus per target, with all its official splits together."""
     splits = [corpora.covid(folder, split) for split in ("train", "val", "test")]
     return [Corpus(target, pd.concat([split[target] for split in splits])) for target in splits[0]]
+
+
+def unseen(folder: Path) -> list[Corpus]:
+    """Two corpora on which no constant of the estimator was chosen."""
+    columns = ["stance", "id", "created_at", "query", "author", "text"]
+    moods = corpora.table(folder / "sentiment140" / "sample.csv", names=columns, encoding_errors="replace")
+    moods = moods.assign(
+        stance=moods["stance"].map({"4": "favor", "0": "against"}),
+        created_at=pd.to_datetime(moods["created_at"], format="%a %b %d %H:%M:%S PDT %Y"),
+        target="it",
+    )
+    vaccines = corpora.posts(folder / "vaxxstance_spanish" / "posts.csv")
+    return [Corpus("VaxxStance, Spanish", vaccines, "lexical"), Corpus("Sentiment140", moods, "lexical")]
 
 
 def airlines(folder: Path) -> Corpus:

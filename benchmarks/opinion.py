@@ -127,6 +127,15 @@ def coverage(bench: Benchmark) -> pd.DataFrame:
     return _means(bench, cases)
 
 
+def unseen_corpora(bench: Benchmark) -> pd.DataFrame:
+    def judged(corpus: Corpus) -> Callable[[], Iterable[Row]]:
+        return lambda: map(_judge, _draws(corpus, "random", 400))
+
+    return _means(
+        bench, {f"{corpus.name}, 400 labels": judged(corpus) for corpus in draws.unseen(bench.corpora)}
+    )
+
+
 def designs(bench: Benchmark) -> pd.DataFrame:
     """Labels that are no simple random sample, and posts that are not independent."""
     corpus, flat, one_class = (load(bench.corpora) for load in (draws.covid_cq, draws.flat, draws.one_class))
@@ -336,5 +345,5 @@ def time_steps(folder: Path) -> dict[str, float]:
 
 if __name__ == "__main__":
     Benchmark("opinion", __doc__).run(
-        coverage, designs, other_authors, false_findings, real_changes, peers, speed
+        coverage, unseen_corpora, designs, other_authors, false_findings, real_changes, peers, speed
     )

@@ -13,7 +13,7 @@ from stance_core.opinion.sample import Sample, adjusted_shares, picked_nearby, u
 
 # Priors as (mean, standard deviation), and standard deviations of effects, all on the scale of log-odds.
 _SLOPE, _CONTEXT, _BIAS = (1.0, 0.35), (0.7, 0.3), 1.0
-_GROUP, _WEEKS, _CELL, _DRIFT = 0.3, 0.12, 0.07, 0.6
+_GROUP, _WEEKS, _CELL, _DRIFT = 0.3, 0.1, 0.06, 0.6
 _GROUP_CONTEXT = 0.5  # a model that can tell a post's group from its words needs less of the group's context
 _AUTHOR, _BUSY_AUTHOR, _BUSY_POSTS = 0.7, 2.0, 100
 _TILT = 1.3  # a model that learned from picked labels takes their dates' subjects for their stance

@@ -97,8 +97,8 @@ def _trend(series: Series) -> list[Finding]:
     if clear:
         way = "grew" if trend["change"] > 0 else "declined"
         text = (
-            f"{_hedge(series)}support {way} overall from {dates.in_words()}: over those dates, the trend line of net "
-            f"opinion moves by {with_interval(*numbers)}."
+            f"{_hedge(series)}support {way} overall from {dates.in_words()}: over those dates, the trend "
+            f"line of net opinion moves by {with_interval(*numbers)}."
         )
     else:
         causes = "chance or the model's errors" if _hedge(series) else "chance"
