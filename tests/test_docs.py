@@ -41,6 +41,13 @@ def test_the_reference_names_every_command_and_only_real_verbs():
     ]
 
 
+def test_the_workspace_has_only_verbs_that_the_manual_names():
+    manual = " ".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    verbs = [name for name in vars(Workspace) if not name.startswith("_")]
+    assert len(verbs) > 50
+    assert [verb for verb in verbs if not re.search(rf"[`.]{verb}[(`]", manual)] == []
+
+
 def test_links_between_pages_lead_somewhere():
     pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
     links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
