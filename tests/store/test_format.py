@@ -107,6 +107,13 @@ def test_migration_joins_the_spellings_of_an_account_and_keeps_its_attributes(fo
     assert store.fetch(timeline.by_column, "author's party")["value"].tolist() == ["Green", "Green"]
 
 
+def test_a_model_whose_source_held_its_own_texts_is_stale(folder):
+    with duckdb.connect(folder / "workspace.duckdb") as db:
+        db.execute("""UPDATE posts SET text = 'shared'
+                      WHERE id IN (SELECT min(post_id) FROM labels GROUP BY target_id)""")
+    assert Workspace(folder).model_card("tolls")["stale"]
+
+
 def test_a_newer_format_is_refused_untouched(old):
     with duckdb.connect(old.services.store.file) as db:
         db.execute("UPDATE settings SET value = '99' WHERE key = 'format'")

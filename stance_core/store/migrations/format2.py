@@ -15,6 +15,13 @@ from stance_core.store.migrations import format1_models
 
 # The extra columns that format 1 took for a handle, best first, without punctuation.
 _HANDLES = "username screenname userscreenname authorusername authorhandle handle twitterscreenname"
+# Format 1 let a source's labels of the target's own texts into cross-validation. Such a model is marked as
+# stale, so that training replaces it.
+_LEAKED = """
+WITH labelled AS (SELECT DISTINCT target_id, text_key FROM labels JOIN posts ON id = post_id)
+SELECT DISTINCT m.id FROM models m JOIN labelled own USING (target_id) JOIN labelled lent USING (text_key)
+WHERE list_contains(sources, lent.target_id)
+"""
 
 
 def upgrade(db: Connection, folder: Path) -> None:
@@ -24,8 +31,11 @@ def upgrade(db: Connection, folder: Path) -> None:
     db.raw.create_function("key_of_text", _text_keys, ["VARCHAR"], "UBIGINT", type=PythonUDFType.ARROW)
     db.execute(f"CREATE TEMP MACRO handle_in(extra) AS {_handle_sql(db)}")
     db.execute(Path(__file__).with_suffix(".sql").read_text("utf-8"))
+    leaked = column(db, _LEAKED)
     for model_id, card in db.execute("SELECT id, card FROM models"):
-        db.execute("UPDATE models SET card = ? WHERE id = ?", [_upgraded_card(card), model_id])
+        db.execute(
+            "UPDATE models SET card = ? WHERE id = ?", [_upgraded_card(card, model_id in leaked), model_id]
+        )
         format1_models.convert(folder / "models" / model_id)
 
 
@@ -42,9 +52,13 @@ def _handle_sql(db: Connection) -> str:
     return f"coalesce({', '.join([*values, 'NULL::TEXT'])})"
 
 
-def _upgraded_card(stored: str) -> str:
+def _upgraded_card(stored: str, is_stale: bool) -> str:
     card = json.loads(stored)
     options = card.pop("order")
     options["channels"] = options.pop("asked_channels")
-    renamed = {"distilled": options.pop("distilled", None), "training_fingerprint": card.pop("evidence")}
+    fingerprint = card.pop("evidence")
+    renamed = {
+        "distilled": options.pop("distilled", None),
+        "training_fingerprint": "" if is_stale else fingerprint,
+    }
     return json.dumps({"unlabelled": 0} | card | renamed | {"options": {"settings": {}} | options})
