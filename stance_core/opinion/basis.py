@@ -60,7 +60,7 @@ class Basis:
             queued_labels=len(sample.queued),
             set_aside=sample.set_aside,
             drawn_by_class=sample.by_class,
-            undeclared=sample.undeclared,
+            undeclared=sample.undeclared if labels.model_only.any() else (),
             unsampled=unsampled(labels, sample) @ size / size.sum() if days and sample.is_enough else 0,
         )
 

@@ -58,9 +58,8 @@ def counted(labels: Labels, sample: Sample) -> PostEstimates:
     scored, noise = _count_scored(labels)
     if (waiting := stance == UNKNOWN).any():
         speaks = np.where(cells.repeat(scored > 0), labels.model_only, ~waiting)
-        shares = np.where(
-            waiting, cells.repeat(cells.sum(shares * speaks) / cells.sum(speaks).clip(1)), shares
-        )
+        means = cells.sum(shares * speaks) / cells.sum(speaks).clip(1)
+        shares = np.where(waiting, cells.repeat(means), shares)
 
     # Where nothing is scored, the unlabelled posts could say anything.
     size = np.where(scored > 0, _UNMEASURED, 1.0)[:, None]
@@ -94,13 +93,14 @@ def calibrated(labels: Labels, sample: Sample) -> PostEstimates:
         unseen = np.concatenate([unseen, np.repeat(root[:, None], len(lean), axis=1)], axis=2)
     shares = _predict(labels, slope[0], offset, authors * author_sd)
 
+    # A root of the posterior covariance, with room for the errors that the labels cannot show.
     root = np.pad(np.linalg.cholesky(covariance), ((0, 0), (0, unseen.shape[2])))
     slope_root, terms_root, authors_root = np.split(root, [1, 1 + of_cells.shape[2]])
-    cell_loadings = of_cells @ terms_root
-    cell_loadings[..., len(fitted) :] = unseen
+    cell_errors = of_cells @ terms_root
+    cell_errors[..., len(fitted) :] = unseen
     own = sparse.diags_array(np.hypot(cell_sd, _count_scored(labels)[1]))
     local = sparse.hstack([own, context(posts).errors], format="csr")
-    errors = ErrorModel(slope_root[0], cell_loadings, author_sd[:, None] * authors_root, local)
+    errors = ErrorModel(slope_root[0], cell_errors, author_sd[:, None] * authors_root, local)
     return PostEstimates(shares, shares, errors, corrected=True)
 
 
@@ -127,10 +127,8 @@ def _cell_terms(posts: Posts, weeks: np.ndarray) -> np.ndarray:
 
 def _fit(design: np.ndarray, label: np.ndarray, classes: int, knots: int) -> tuple[np.ndarray, np.ndarray]:
     """The posterior of the coefficients, with the scale of the weeks' effects set by empirical Bayes."""
-    prior, weeks = (
-        np.array([_SLOPE, _CONTEXT, _CONTEXT, *[(0, 1)] * (design.shape[2] - 3)]),
-        slice(3, 3 + knots),
-    )
+    prior = np.array([_SLOPE, _CONTEXT, _CONTEXT, *[(0, 1)] * (design.shape[2] - 3)])
+    weeks = slice(3, 3 + knots)
     fitted, covariance = regress(design, label, prior, classes)
     prior[weeks, 1] = effect_scale(fitted, covariance, weeks)
     return regress(design, label, prior, classes, start=fitted)
@@ -144,9 +142,8 @@ def _cell_effects(
     parts = np.stack([VALUE[label] - expected, fitted.sum(0) - expected**2])
     score, information = totals(posts.cell[rows], parts, len(posts.cells))
     variances = np.square(_CELL * MULTIPLES)
-    variance = variance_posterior(variances, score, information) @ (
-        1 / (1 / variances[:, None] + information)
-    )
+    given_each = 1 / (1 / variances[:, None] + information)
+    variance = variance_posterior(variances, score, information) @ given_each
     return variance * score, np.sqrt(variance)
 
 

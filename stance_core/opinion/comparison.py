@@ -14,7 +14,7 @@ from stance_core.opinion.results import Comparison, Turnover, rounded
 from stance_core.wording import counted
 
 FEWEST_IN_BOTH = 10
-UNCORRECTED = "Too few labels measure the model's errors, so the interval assumes how large they are."
+UNCORRECTED = "Too few random labels measure the errors, so the interval assumes how large they are."
 
 
 def compare_periods(series: Series, a: Stretch, b: Stretch, with_turnover: bool = True) -> Comparison:
@@ -55,7 +55,8 @@ def _nets(sets: list[tuple[Series, Stretch]]) -> Nets:
         if not len(series.cells_in(stretch)):
             whose = f' of "{series}"' if series.name else ""
             found = f" They run from {Stretch(*series.days[[0, -1]]).in_words()}." if len(series.days) else ""
-            raise InputError(f"No labelled or scored posts{whose} in {stretch}.{found}")
+            when = "the chosen dates" if stretch == series.options.dates else stretch
+            raise InputError(f"No labelled or scored posts{whose} in {when}.{found}")
     return sets[0][0].opinion.nets(sets)
 
 

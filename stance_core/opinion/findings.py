@@ -25,7 +25,6 @@ MOST_FINDINGS = 6
 _TREND_SHARE, _EVENTS_SHARE, _GROUPS_SHARE = 0.015, 0.005, 0.01
 _LEVEL_POSTS, _GROUP_POSTS = 100, 30
 _NEARBY_DAYS = 3
-_UNCORRECTED = "By the model's uncorrected reading, "
 
 
 def findings(
@@ -56,7 +55,10 @@ def _finding(kind: str, text: str, numbers: tuple[float, ...] = (np.nan,) * 3, *
 
 
 def _hedge(series: Series) -> str:
-    return _UNCORRECTED if series.opinion.method == "counted" else ""
+    if series.opinion.method != "counted":
+        return ""
+    has_model = series.opinion.labels.model_only.any()
+    return "By the model's uncorrected reading, " if has_model else "Counting only the labelled posts, "
 
 
 def _dates(series: Series, stretch: Stretch) -> str:
@@ -83,7 +85,7 @@ def _level(target: str, series: Series, turns: np.ndarray) -> Finding:
     net = f"a net opinion (favor minus against, from −1 to +1) of {with_interval(*numbers)}"
     text = f"{shares}: {net}{', exact for these posts' if numbers[1] == numbers[2] else ''}."
     if np.isnan(numbers[1]):
-        text = f"{_UNCORRECTED}{shares}: {net}, though the true level could be far from that."
+        text = f"{_hedge(series)}{shares}: {net}, though the true level could be far from that."
     return _finding("level", text, tuple(numbers), periods=[str(latest)])
 
 
@@ -101,7 +103,7 @@ def _trend(series: Series) -> list[Finding]:
             f"line of net opinion moves by {with_interval(*numbers)}."
         )
     else:
-        causes = "chance or the model's errors" if _hedge(series) else "chance"
+        causes = "chance or unmeasured errors" if _hedge(series) else "chance"
         text = (
             f"there is no clear trend from {dates.in_words()}: the trend line of net opinion moves by "
             f"{with_interval(*numbers)}, which {causes} could explain."
@@ -114,21 +116,18 @@ def _changes(series: Series, effects: pd.DataFrame, points: pd.DataFrame) -> lis
     window, event_day = series.options.window, as_days(effects["date"])
     found, taken = [], []
     for point in points.itertuples():
-        first, day, last, low, high = as_days(
-            [point.before_start, point.date, point.after_end, point.date_low, point.date_high]
-        )
-        when = _when(Stretch(low, high))
+        first, day, last = as_days([point.before_start, point.date, point.after_end])
+        low, high = as_days([point.date_low, point.date_high])
         nearby = effects[Stretch(low - _NEARBY_DAYS, high + 1).holds(event_day)]
         before = Stretch(first, series.days[series.days < day][-1])
-        found.append(_change(series, point, when, (before, Stretch(day, last)), nearby))
+        found.append(_change(series, point, _when(Stretch(low, high)), (before, Stretch(day, last)), nearby))
         taken.append(day)
-    tests = effects["change"].count()
-    clear = effects[
-        (effects["p_value"] < _EVENTS_SHARE / max(tests, 1)) & (effects["change"].abs() >= SMALLEST_CHANGE)
-    ]
-    for event in clear.sort_values("p_value").itertuples():
+    threshold = _EVENTS_SHARE / max(effects["change"].count(), 1)
+    clear = (effects["p_value"] < threshold) & (effects["change"].abs() >= SMALLEST_CHANGE)
+    for event in effects[clear].sort_values("p_value").itertuples():
         day = int(as_days(event.date))
-        if all(abs(day - other) >= window for other in taken):
+        is_shown = series.options.dates.holds(np.array(windows(day, window))).all()
+        if is_shown and all(abs(day - other) >= window for other in taken):
             when = f"around {Stretch(day, day).in_words()}"
             found.append(_change(series, event, when, windows(day, window), effects[event_day == day]))
             taken.append(day)

@@ -71,7 +71,7 @@ class Nets:
     def net_interval(self) -> tuple[np.ndarray, np.ndarray]:
         """For the collected posts. NaN where it rests on uncorrected predictions."""
         variance = _squares(self.shared_errors) + _squares(self.post_errors)
-        low, high = self._wilson((1 + self.net) / 2, variance / 4)
+        low, high = self._interval((1 + self.net) / 2, variance / 4)
         return 2 * low - 1, 2 * high - 1
 
     def share_interval(self, stance: int) -> tuple[np.ndarray, np.ndarray]:
@@ -83,7 +83,7 @@ class Nets:
             * own[:, stance]
             / own[:, 3].clip(1e-12)
         )
-        return self._wilson(
+        return self._interval(
             self.shares[:, stance], _squares((favor, against, favor + against)[stance]) + local
         )
 
@@ -147,16 +147,16 @@ class Nets:
         assert isinstance(total, np.ndarray)
         return total / self.voices.clip(1e-9).astype(total.dtype)[:, None]
 
-    def _wilson(self, share: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Wilson's interval at the effective sample size, which is skewed away from 0 and 1."""
+    def _interval(self, share: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """At each end the wider of the normal interval and Wilson's, which is skewed away from 0 and 1."""
         if not self.corrected:
             variance = np.where(self._mean("variances")[:, 3] > 1e-9, np.nan, 0)
-        spread = (share * (1 - share)).clip(1e-9)
+        spread = (share * (1 - share)).clip(1e-3)
         ratio = Z_90**2 * variance / spread
-        centre, margin = share + ratio / 2, np.sqrt(ratio * spread + ratio**2 / 4)
-        return ((centre - margin) / (1 + ratio)).clip(0, share), ((centre + margin) / (1 + ratio)).clip(
-            share, 1
-        )
+        centre = (share + ratio / 2) / (1 + ratio)
+        margin, normal = np.sqrt(ratio * spread + ratio**2 / 4) / (1 + ratio), Z_90 * np.sqrt(variance)
+        low, high = np.minimum(centre - margin, share - normal), np.maximum(centre + margin, share + normal)
+        return low.clip(0), high.clip(max=1)
 
 
 def _squares(errors: np.ndarray) -> np.ndarray:

@@ -86,3 +86,5 @@ def test_a_short_dip_gives_two_turning_points_and_a_change_in_a_gap_gets_the_gap
     points = change_points([series_of(sampled(simulate(nets)))])
     assert offsets(points, "date_low", "date", "date_high") == [[15, 15, 15], [20, 20, 20], [30, 40, 40]]
     assert offsets(points, "before_start", "after_end") == [[0, 19], [15, 29], [20, 49]]
+    within = change_points([series_of(sampled(simulate(nets)), start="2020-03-10", end="2020-03-21")])
+    assert offsets(within, "before_start", "date", "after_end") == [[8, 15, 19]]

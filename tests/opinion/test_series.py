@@ -53,6 +53,7 @@ def test_shares_add_up_and_give_net():
     assert np.allclose(found.eval("favor_share + against_share + none_share"), 1, atol=1e-5)
     assert np.allclose(found.eval("favor_share - against_share"), found["net"], atol=1e-5)
     assert found.eval("none_low < none_share < none_high").all()
+    assert table_of(sampled(simulate(WAVE, classes=2)), classes=2)["none_high"].max() < 1e-4
 
 
 def test_more_labels_narrow_the_interval():
@@ -89,7 +90,7 @@ def test_the_errors_on_one_busy_account_are_shared(own_labels):
     table = joined(sampled(simulate(WAVE), design="random"), sampled(burst, own_labels, design="random"))
     day, truth = table_of(table).loc[0], true_nets(table)[0]
     assert day.net_high - day.net_low > (0.1 if own_labels else 0.8)
-    assert day.net_low < truth < day.net_high + 0.15
+    assert day.net_low < truth < day.net_high + 0.02
     assert (abs(day.net - truth) < 0.15) == bool(own_labels)
 
 
