@@ -39,6 +39,8 @@ _RESPELLINGS = {
     r"^(\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?)(?: [-·]|,)? (.*\d{4}.*)$": r"\2 \1",  # the time before the date
 }
 _X_STYLE = r"^\w{3} (\w{3} +\d+) (\d\d:\d\d:\d\d) (\S+) (\d{4})$"  # Wed Apr 01 12:00:00 +0000 2020
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_X_IN_UTC = rf"^\w{{3}} (?:{'|'.join(_MONTHS)}) \d\d \d\d:\d\d:\d\d \+0000 \d{{4}}$"
 _ISO_WITH_ZONE = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6})?(Z|[+-]\d\d:?\d\d)"
 _LONGEST_GAP = pd.Timedelta(days=15 * 365)
 _EARLIEST, _LATEST = pd.Timestamp("1900-01-01"), pd.Timestamp("2200-01-01")
@@ -58,6 +60,8 @@ class Dates:
 
         `stated` is each row's zone from another column. It serves for a time that names no sure zone.
         """
+        if contains(cells, _X_IN_UTC).all():
+            cells = _x_as_iso(cells)
         if cells.str.fullmatch(f"({_ISO_WITH_ZONE})?").all():
             try:
                 stamps = pa.array(cells.mask(cells == "")).cast(pa.timestamp("us", "UTC"))
@@ -162,6 +166,12 @@ class Dates:
         else:
             problem = f"is {examples.get('either', 'a date')} day first or month first? No row settles it"
         raise InputError(f"{self.name}: {problem}.", "Say which with --day-first or --month-first.")
+
+
+def _x_as_iso(cells: pd.Series) -> pd.Series:
+    """Arrow reads ISO 8601 several times as fast as other spellings are read."""
+    months = map_distinct(cells.str[4:7], lambda name: f"-{_MONTHS.index(name) + 1:02}-")
+    return cells.str[26:] + months + cells.str[8:19] + "Z"
 
 
 def _plausible(moments: pd.Series) -> pd.Series:
