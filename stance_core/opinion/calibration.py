@@ -200,7 +200,8 @@ def _groups(posts: Posts) -> np.ndarray:
 def _weeks(day: np.ndarray) -> np.ndarray:
     """Overlapping bumps over time, whose random sum is a smooth curve of variance 1."""
     # A long gap counts as two steps between knots, so that one stray date does not stretch them all.
-    time = np.diff(day, prepend=day[0]).clip(max=2 * _KNOT_DAYS).cumsum()
-    step = max(_KNOT_DAYS, time.max() / _MOST_KNOTS)
-    bumps = np.exp(-np.square(time[:, None] / step - np.arange(-1, time.max() / step + 2)))
+    time = np.diff(day, prepend=day[:1]).clip(max=2 * _KNOT_DAYS).cumsum()
+    span = time.max(initial=0)
+    step = max(_KNOT_DAYS, span / _MOST_KNOTS)
+    bumps = np.exp(-np.square(time[:, None] / step - np.arange(-1, span / step + 2)))
     return bumps / np.linalg.norm(bumps, axis=1, keepdims=True)

@@ -96,6 +96,15 @@ def test_with_nothing_scored_the_message_says_what_to_do(workspace):
         workspace.timeline("lockdown")
 
 
+def test_with_no_dated_post_or_none_in_the_dates_nothing_is_claimed(study):
+    study.import_posts(pd.DataFrame({"text": ["no date"], "stance": ["favor"]}), target="masks")
+    assert (study.timeline_basis("masks").posts, study.timeline_basis("masks").undated) == (0, 1)
+    with pytest.raises(NotReadyError, match="no post with a date"):
+        study.findings("masks")
+    verbs = (study.timeline, study.change_points, study.trend, study.findings, study.post_estimates)
+    assert [len(verb("curfew", start="2021-01-01")) for verb in verbs] == [0] * 5
+
+
 def test_a_partial_timeline_says_so_in_the_figure(workspace):
     table = simulate(NETS, per_day=10)
     store(workspace, table.assign(predicted=table["predicted"].where(table["key"] % 2 == 0, -1)))
