@@ -140,14 +140,14 @@ class ExperimentService:
         from stance_core.evaluation.plan import Plan, TargetData
 
         pool = max(recipe.unlabelled for recipe in grid.configured().values())
-        with self.store.read() as db:
-            edges = models.training_fingerprint(db, [], ())
-            found = [
-                (t, posts.labelled(db, t), posts.unlabelled(db, t, pool), experiments.networks(db, t))
-                for t in targets.all_targets(db)
-                if t.name in (*grid.destinations, *grid.sources)
-            ]
-        by_target = {parts[0].name: TargetData.of(*parts) for parts in found}
+        edges, by_target = self.store.fetch(models.training_fingerprint, [], ()), {}
+        for target in self.store.look_up(targets.all_targets):
+            if target.name in (*grid.destinations, *grid.sources):
+                with self.store.read() as db:
+                    rows = posts.labelled(db, target), posts.unlabelled(db, target, pool)
+                by_target[target.name] = TargetData.of(
+                    target, *rows, experiments.networks(self.store, target)
+                )
         if fit_shots:
             room = min(len(by_target[name].split(seed).pool) for _, name in grid.pairs for seed in grid.seeds)
             fitting = shots_within(room)

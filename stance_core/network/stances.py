@@ -43,10 +43,19 @@ class Stances:
         return groups.astype(pd.CategoricalDtype([*common, OTHER_SUPPORT, NO_SUPPORT, UNKNOWN]))
 
     def _read(self, target: str | None, own_words: bool) -> pd.Series:
-        codes = np.full(len(self._accounts()), _STANCE.categories.get_loc(UNKNOWN))
+        """An author's stance is the side that more of their posts take. A label outranks a prediction."""
+        balance = pd.Series(np.nan, self._accounts().index)
         if target is not None:
-            with self._store.read() as db:
-                known = network.author_stances(db, targets.get(db, target), own_words)
-            found = numbers(self._accounts(), known["author"])
-            codes[found[found >= 0]] = known["stance"].astype(_STANCE).cat.codes[found >= 0]
+            by_model = self._store.cached(
+                (network.votes, target, own_words), lambda: self._votes(target, own_words, False)
+            )
+            balance = by_model.add(self._votes(target, own_words, True), fill_value=0)
+        codes = np.select([balance > 0, balance < 0, balance == 0], range(len(STANCES)), len(STANCES))
         return pd.Series(pd.Categorical.from_codes(codes, dtype=_STANCE))
+
+    def _votes(self, target: str, own_words: bool, of_labels: bool) -> pd.Series:
+        votes = self._store.fetch(
+            network.votes, self._store.look_up(targets.get, target), own_words, of_labels
+        )
+        found = numbers(self._accounts(), votes["author"])
+        return votes["balance"].set_axis(found)[found >= 0].reindex(self._accounts().index)

@@ -80,8 +80,8 @@ def coverage(db: Connection) -> pd.DataFrame:
         db,
         """WITH authors AS (SELECT DISTINCT author FROM posts WHERE author IS NOT NULL),
            reached AS (
-               SELECT relation, count(DISTINCT author) AS authors
-               FROM (SELECT relation, unnest([source, target]) AS author FROM edges)
+               SELECT relation, count(*) AS authors
+               FROM (SELECT relation, source AS author FROM edges UNION SELECT relation, target FROM edges)
                SEMI JOIN authors USING (author) GROUP BY 1)
            SELECT relation, edges, coalesce(reached.authors, 0) AS authors,
                   coalesce(reached.authors / (SELECT count(*) FROM authors), 0) AS share

@@ -8,6 +8,7 @@ import pandas as pd
 
 from stance_core.errors import InputError, NotReadyError
 from stance_core.store.connection import Connection, frame, next_number, scalar
+from stance_core.store.database import Store
 from stance_core.vocabulary import NETWORK_CHANNELS, Target
 
 
@@ -89,22 +90,19 @@ def label_counts(db: Connection) -> dict[str, int]:
     return dict(db.execute(counts))
 
 
-def networks(db: Connection, target: Target) -> dict[str, int]:
+def networks(store: Store, target: Target) -> dict[str, int]:
     """The network channels that reach an author of the target's labelled posts, with their graphs' nodes."""
-    found = frame(
-        db,
-        """WITH authors AS (SELECT author FROM posts JOIN labels ON post_id = id WHERE target_id = ?)
-           SELECT relation, approx_count_distinct(source) + approx_count_distinct(target) AS nodes,
-                  count(*) FILTER (source IN (FROM authors)) AS source,
-                  count(*) FILTER (target IN (FROM authors)) AS target
-           FROM edges WHERE source <> target GROUP BY relation""",
-        target.id,
-    ).set_index("relation")
-    return {
-        name: int(found.at[relation, "nodes"])
-        for name, (relation, end) in NETWORK_CHANNELS.items()
-        if found[end].get(relation)
-    }
+    sizes = "SELECT relation, approx_count_distinct(source) + approx_count_distinct(target) FROM edges"
+    nodes = dict(store.look_up(Connection.execute, f"{sizes} WHERE source <> target GROUP BY 1"))
+    with store.read() as db:
+        labelled = "SELECT DISTINCT author FROM posts JOIN labels ON post_id = id WHERE target_id = ?"
+        db.register("authors", frame(db, labelled, target.id))
+        reached = "FROM edges WHERE relation = ? AND source <> target AND {} IN (FROM authors) LIMIT 1"
+        return {
+            name: nodes[relation]
+            for name, (relation, end) in NETWORK_CHANNELS.items()
+            if relation in nodes and db.execute(reached.format(end), [relation])
+        }
 
 
 def texts(db: Connection, post_ids: list[str]) -> pd.Series:

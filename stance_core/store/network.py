@@ -8,11 +8,8 @@ from stance_core.store import edges as stored_edges
 from stance_core.store.connection import Connection, frame, scalar
 from stance_core.vocabulary import RELATIONS, STANCES, Target
 
-_POST_STANCES = "SELECT author, coalesce(stance, predicted) AS side FROM stances WHERE target_id = ?"
-_TEXT_STANCES = f"""
-SELECT author, coalesce(stance, {list(STANCES)}[list_position(by_text, list_max(by_text))]) AS side
-FROM (SELECT author, stance, from_json(parts, '{{"text": ["FLOAT"]}}').text AS by_text
-      FROM stances WHERE target_id = ? AND NOT is_retweet)"""
+_BY_TEXT = """from_json(parts, '{"text": ["FLOAT"]}').text"""
+_VOTE = "CASE {} WHEN 'favor' THEN 1 WHEN 'against' THEN -1 ELSE 0 END".format
 
 
 def edge_counts(db: Connection) -> dict[str, int]:
@@ -42,18 +39,26 @@ def authors_on(db: Connection, target: Target) -> pd.Series:
     return frame(db, f"SELECT DISTINCT author FROM posts WHERE id IN ({members})", target.id)["author"]
 
 
-def author_stances(db: Connection, target: Target, own_words: bool) -> pd.DataFrame:
-    """Each author's stance: the side that more of their posts take, else none. A label outranks a prediction.
+def votes(db: Connection, target: Target, own_words: bool, of_labels: bool) -> pd.DataFrame:
+    """For each author, their posts in favor minus those against (`balance`), by the predictions.
 
+    With `of_labels`: what the labels change in that, so that a new label needs only those read again.
     With `own_words`, retweets are left out and only the text channel predicts, so that no tie has a say.
     """
+    predicted = (
+        f"{list(STANCES)}[list_position({_BY_TEXT}, list_max({_BY_TEXT}))]" if own_words else "predicted"
+    )
+    rows, known, vote = "predictions", predicted, _VOTE(predicted)
+    if of_labels:
+        rows, known = "agreed_labels LEFT JOIN predictions USING (target_id, post_id)", "stance"
+        vote = f"{_VOTE('stance')} - {vote}"
     return frame(
         db,
-        f"""SELECT author, CASE sign(count_if(side = 'favor') - count_if(side = 'against'))
-                           WHEN 1 THEN 'favor' WHEN -1 THEN 'against' ELSE 'none' END AS stance
-            FROM ({_TEXT_STANCES if own_words else _POST_STANCES})
-            GROUP BY author HAVING count(side) > 0 AND author IS NOT NULL""",
-        target.id,
+        f"""SELECT author, sum({vote})::INTEGER AS balance
+            FROM {rows} SEMI JOIN target_posts USING (target_id, post_id) JOIN posts ON id = post_id
+            WHERE target_id = ? AND author NOTNULL AND {known} NOTNULL AND NOT (? AND is_retweet)
+            GROUP BY 1""",
+        *(target.id, own_words),
     )
 
 
