@@ -13,6 +13,8 @@ RELATIONS = ("follows", "likes", "retweets", "quotes", "mentions", "replies")
 
 # How a post came to be labelled: imported, drawn at random, chosen by the model or a person, or ruled on.
 ORIGINS = ("file", "audit", "queue", "review", "settled")
+# The origin of a label that no person gave. It is stored apart, as a machine label.
+MACHINE_ORIGIN = "model"
 # How the labelled posts of a file were drawn: at random, at random within each stance, or by choice.
 SAMPLES = ("random", "by-class", "picked")
 
@@ -28,6 +30,8 @@ NETWORK_CHANNELS = {
     "replies": ("replies", "source"),
 }
 CHANNELS = ("text", *NETWORK_CHANNELS)
+# From machine labels: the annotators' own answers, and a text model that learned from them.
+MACHINE_CHANNELS = ("machine", "student")
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,10 @@ class ImportOptions(ReadOptions, total=False):
     synthetic: bool
 
 
+class PredictionOptions(ImportOptions, total=False):
+    name: str | None
+
+
 class TimelineOptions(TypedDict, total=False):
     """What a timeline shows: the fields of `opinion.options.Options`."""
 

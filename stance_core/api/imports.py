@@ -1,4 +1,4 @@
-"""Importing files: posts, edges, events, labels and authors."""
+"""Importing files: posts, edges, events, labels, predictions and authors."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, Any, Unpack
 
 from stance_core import progress
-from stance_core.api.arguments import ImportOptions, ReadOptions
+from stance_core.api.arguments import ImportOptions, PredictionOptions, ReadOptions
 from stance_core.api.removal import RemovalService
 from stance_core.api.targets import TargetService
 from stance_core.errors import InputError, check_choice, check_options
@@ -51,6 +51,13 @@ class ImportService:
     def import_labels(self, *files: Input, **options: Unpack[ImportOptions]) -> list[ImportReport]:
         """Import labels for posts already here: id, target, stance; optionally coder, origin, labelled_at."""
         return self._import([(file, "labels", options) for file in files])
+
+    def import_predictions(self, *files: Input, **options: Unpack[PredictionOptions]) -> list[ImportReport]:
+        """Import a machine's labels for posts already here: id, and stance or p_favor, p_against, p_none.
+
+        `name` is the annotator's. Models learn from these labels, but they never count as truth.
+        """
+        return self._import([(file, "predictions", options) for file in files])
 
     def import_authors(self, *files: Input, **options: Unpack[ImportOptions]) -> list[ImportReport]:
         """Import a table of authors. Columns such as party become extra columns of their posts."""
@@ -106,14 +113,20 @@ class ImportService:
         return reports
 
     def _stage(self, file: Input, kind: str, options: ImportOptions, folder: Path) -> Incoming:
-        check_options(options, ImportOptions.__annotations__)
+        check_options(
+            options, (PredictionOptions if kind == "predictions" else ImportOptions).__annotations__
+        )
         given: Any = {name: value for name, value in options.items() if value not in (None, {})}
         if (replaced := given.pop("replace", None)) is not None:
             given = {**self._options_of(replaced := int(replaced), kind), **given}
         sample, synthetic = given.pop("sample", None), given.pop("synthetic", False)
         if sample:
             check_choice("sample", sample, SAMPLES)
-        return Incoming(stage(file, kind, Hints.of(given), folder), sample, replaced, synthetic)
+        name = given.pop("name", "").strip()
+        staged = stage(file, kind, Hints.of(given), folder)
+        if name:
+            staged.name_annotator(name)
+        return Incoming(staged, sample, replaced, synthetic)
 
     def _options_of(self, import_id: int, kind: str) -> Mapping[str, object]:
         """A corrected file is read as the one that it replaces was, unless the user says otherwise."""

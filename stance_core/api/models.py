@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -15,14 +15,17 @@ from stance_core.api.targets import TargetService
 from stance_core.errors import InputError, NotReadyError
 from stance_core.models.recipes import get_recipe
 from stance_core.results import Distillation, ModelCard, Quality, StoredCard, TrainOptions
-from stance_core.store import accounts, labels, models, posts, predictions, targets
+from stance_core.store import accounts, labels, machine_labels, models, posts, predictions, targets
 from stance_core.store.database import Store
-from stance_core.vocabulary import STANCES
+from stance_core.vocabulary import STANCES, Target
 
 if TYPE_CHECKING:
     from stance_core.features.source import Features
+    from stance_core.models.machine_labels import MachineLabels
     from stance_core.models.model import Model, Trained
     from stance_core.models.task import Task
+
+_MOST_TAUGHT = 10_000
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ class ModelService:
     def model_card(self, target: str) -> ModelCard | None:
         """What the target's model is and how good it is, or `None` if there is no model.
 
-        `stale` says that labels, edges or the target's wording have changed since it was trained, and
+        `stale` says that labels, machine labels, edges or the target's wording have changed since, and
         `new_labels` how many more labels there are.
         """
         about = self.targets.target(target)
@@ -124,7 +127,7 @@ class ModelService:
         return Features(self.store.folder / "cache", partial(self.store.fetch, posts.edges))
 
     def task(self, target: str, sources: Sequence[str] = (), seed: int = 0, unlabelled: int = 0) -> "Task":
-        """The target's labels, those of `sources`, and up to `unlabelled` of its other posts."""
+        """The target's labels of both kinds, those of `sources`, and up to `unlabelled` other posts."""
         from stance_core.models.task import Source, Task
 
         about, others = self.targets.target(target), [self.targets.target(name) for name in sources]
@@ -138,7 +141,20 @@ class ModelService:
         for other, source in zip(others, borrowed, strict=True):
             if len(set(source.labelled["stance"]) & set(about.classes)) < 2:
                 raise NotReadyError(f'The source "{other.name}" needs labels of two classes to lend any.')
-        return Task(about.topic, about.classes, own, borrowed, pool, seed)
+        return Task(about.topic, about.classes, own, borrowed, pool, seed, self._machine_labels(about, own))
+
+    def _machine_labels(self, about: Target, labelled: pd.DataFrame) -> "MachineLabels | None":
+        from stance_core.models.machine_labels import MachineLabels
+        from stance_core.models.task import is_random_sample
+        from stance_core.opinion.sample import FEWEST_LABELS
+
+        with self.store.read() as db:
+            if (rows := machine_labels.current(db, about)).empty:
+                return None
+            sample = machine_labels.sample(db, about, _MOST_TAUGHT)
+        machine, is_random = MachineLabels.of(rows, sample, about.classes), is_random_sample(labelled)
+        total, corrects = self.targets.counts(about.name)["posts"], is_random.sum() >= FEWEST_LABELS
+        return replace(machine, usable=machine.even_coverage(labelled["id"], is_random, total, corrects))
 
     def training_fingerprint(self, target: str, sources: Sequence[str], channels: Sequence[str]) -> str:
         involved = [self.targets.target(name) for name in (target, *sources)]
@@ -170,7 +186,7 @@ class ModelService:
             "unlabelled": len(task.unlabelled),
             "channels": trained.model.fusion.weights,
             "fusion": trained.model.fusion.method,
-            "remarks": trained.remarks(),
+            "remarks": trained.remarks(task),
             "cross_validates": trained.held_out is not None or task.labelled.empty,
             "quality": cross_validated(task, trained.held_out),
         }

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from stance_core.api.annotators import AnnotatorService
 from stance_core.api.comparisons import ComparisonService
 from stance_core.api.data import DataService
 from stance_core.api.demo import DemoService
@@ -40,6 +41,7 @@ class Services:
         self.removal = RemovalService(store, self.jobs)
         self.imports = ImportService(store, targets, self.removal)
         self.levels = LevelService(store)
+        self.annotators = AnnotatorService(store, targets)
         self.models = ModelService(store, targets)
         self.predictions = PredictionService(store, targets, self.models)
         self.distillation = DistillationService(store, targets, self.models, self.predictions)

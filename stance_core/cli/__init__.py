@@ -6,6 +6,7 @@ import sys
 
 # Importing a module registers its commands.
 from stance_core.cli import (  # noqa: F401
+    annotators,
     data,
     experiments,
     housekeeping,

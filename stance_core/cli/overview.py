@@ -8,11 +8,12 @@ from typer.core import TyperGroup
 SUMMARIES = {
     "app": "Open the app in a browser.",
     "demo": "Load and score the synthetic New York study.",
-    "import": "Add posts, edges, events, labels, authors or levels.",
+    "import": "Add posts, edges, labels, predictions and more.",
     "imports": "List what has been imported.",
     "time-zone": "Show or change the zone in which days are cut.",
     "target": "List, create, change and remove targets.",
     "agreement": "Show how far a target's coders agree.",
+    "annotators": "Measure machine labels against people's.",
     "train": "Train a target's model, with labels or none.",
     "predict": "Score the posts that are not scored yet.",
     "evaluate": "Measure a model on a held-out labelled file.",

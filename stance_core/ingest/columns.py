@@ -128,6 +128,7 @@ _DATE = (
     "tweet_timestamp comment_date local_time"
 )
 _STANCE = "stance stance_label label"
+_CHANCE = ("p_{}", "prob_{}", "probability_{}", "{}_prob", "{}_probability", "{}")
 
 POSTS = Kind(
     "posts",
@@ -177,6 +178,22 @@ LABELS = Kind(
         "text": "text tweet",
     },
     ("id", "stance"),
+)
+# A machine's labels. Nothing in a file's columns tells them from people's, so it is not in `KINDS`.
+PREDICTIONS = Kind(
+    "predictions",
+    {
+        "id": _ID,
+        "stance": f"predicted prediction predicted_stance predicted_label llm_stance llm_label {_STANCE}",
+        **{
+            f"p_{words[0]}": " ".join(form.format(word) for form in _CHANCE for word in words)
+            for words in (("favor", "favour"), ("against",), ("none", "neutral", "neither"))
+        },
+        "target": LABELS.roles["target"],
+        "coder": f"{LABELS.roles['coder']} model",
+        "text": LABELS.roles["text"],
+    },
+    ("id",),
 )
 AUTHORS = Kind(
     "authors",

@@ -17,6 +17,7 @@ from stance_core.ingest.readers.events import EventReader
 from stance_core.ingest.readers.labels import LabelReader
 from stance_core.ingest.readers.levels import LevelReader
 from stance_core.ingest.readers.posts import PostReader
+from stance_core.ingest.readers.predictions import PredictionReader
 from stance_core.ingest.readers.reader import Reader
 from stance_core.ingest.table import Hints, NothingToReadError
 from stance_core.wording import counted
@@ -31,7 +32,7 @@ COLUMNS = {
     "authors": ["author", "handle", "attributes"],
     "labels": ["id", "target", "stance", "coder"],
 }
-_READERS = (PostReader, EdgeReader, EventReader, LabelReader, AuthorReader, LevelReader)
+_READERS = (PostReader, EdgeReader, EventReader, LabelReader, AuthorReader, LevelReader, PredictionReader)
 READERS = {reader.kind.name: reader for reader in _READERS}
 
 

@@ -21,7 +21,7 @@ from stance_core.wording import counted
 _TYPES = {
     "place": pa.int64(),
     "row": pa.int64(),
-    "weight": pa.float32(),
+    **dict.fromkeys(("weight", "p_favor", "p_against", "p_none"), pa.float32()),
     "level": pa.float64(),
     "text_key": pa.uint64(),
     **dict.fromkeys(("is_retweet", "kept"), pa.bool_()),
@@ -33,7 +33,7 @@ _COLUMNS = {
     "edges": "source target relation weight",
     "events": "date title kind",
     "levels": "date region indicator level",
-    "labels": "file row id text target stance coder origin labelled_at text_key",
+    "labels": "file row id text target stance coder origin labelled_at text_key p_favor p_against p_none",
     "authors": "author handle attributes",
     "skipped": "file row reason content kept",
     "names": "author handle",
@@ -62,6 +62,11 @@ class Staged:
 
     def tables(self) -> dict[str, Path]:
         return {table: self.folder / f"{table}.parquet" for table in _COLUMNS}
+
+    def name_annotator(self, name: str) -> None:
+        """The same predictions under another annotator's name are another import."""
+        self.options["name"] = name
+        self.digest = hashlib.sha256(f"{self.digest} {name}".encode()).hexdigest()
 
 
 def stage(given: Input, kind: str, hints: Hints, scratch: Path) -> Staged:

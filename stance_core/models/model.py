@@ -12,9 +12,10 @@ from stance_core.features.device import with_cpu_fallback
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel
 from stance_core.models.fusion import Fusion, Parts, fit_fusion
+from stance_core.models.machine import on_coverage
 from stance_core.models.recipes import Recipe
 from stance_core.models.task import Task
-from stance_core.vocabulary import CHANNELS, PROBABILITIES
+from stance_core.vocabulary import CHANNELS, MACHINE_CHANNELS, PROBABILITIES
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,13 @@ class Trained(NamedTuple):
     held_out: Prediction | None
     """Out-of-fold predictions for the task's labelled posts, if the recipe can afford them."""
 
-    def remarks(self) -> list[str]:
+    def remarks(self, task: Task) -> list[str]:
         """What the user should know about the model."""
         remarks = [channel.remark() for channel in self.model.channels.values()]
+        if "student" in self.model.channels:
+            remarks.append(on_coverage(task))
         share = self.model.fusion.abstains(self.held_out.parts).mean() if self.held_out else 0
-        if share and "text" not in self.model.channels:
+        if share and not self.model.channels.keys() & {"text", "student"}:
             remarks.append(
                 f"These channels say nothing about {share:.0%} of the labelled posts. Such posts get the "
                 "commonest stance; add the text channel to read them."
@@ -71,15 +74,21 @@ class Trained(NamedTuple):
 
 def train(recipe: Recipe, task: Task, features: Features, channels: list[str] | None = None) -> Trained:
     """Learn the `channels` named, or else every channel of the recipe for which there is data."""
-    if unknown := set(channels or ()) - set(recipe.channels):
-        known = recipe.channels if unknown <= set(CHANNELS) else CHANNELS
+    own, every = (*recipe.channels, *recipe.machine_channels), (*CHANNELS, *MACHINE_CHANNELS)
+    if unknown := set(channels or ()) - set(own):
+        known = own if unknown <= set(every) else every
         raise InputError(f'This recipe has no channel "{unknown.pop()}". Choose from: {", ".join(known)}.')
-    names, learned = channels or recipe.channels, {}
+    names, learned = channels or (own if task.machine else recipe.channels), {}
     # Text may take hours, so whatever is wrong with a network is found first.
     for name in sorted(names, key=lambda name: name == "text"):
         progress.report(f"Training the {name} channel")
         if result := recipe.learn(name, task, features):
             learned[name] = result
+        elif channels and name in MACHINE_CHANNELS:
+            raise NotReadyError(
+                on_coverage(task)
+                or f"The {name} channel has too few machine labels. Import some, or leave the channel out."
+            )
         elif channels:
             raise NotReadyError(
                 f"The {name} channel has nothing to learn from: it needs labelled posts of two classes whose "

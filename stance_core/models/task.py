@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from stance_core.models.folds import assign_folds, overlap
+from stance_core.models.machine_labels import MachineLabels
 
 FEWEST_SCORED = 20
 
@@ -37,6 +38,7 @@ class Task:
     unlabelled: pd.DataFrame = field(default_factory=no_posts)
     """A sample of the target's other posts, in random order."""
     seed: int = 0
+    machine: MachineLabels | None = None
 
     @cached_property
     def truth(self) -> np.ndarray:

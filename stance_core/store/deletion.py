@@ -18,6 +18,7 @@ _TOTALS = f"""
 SELECT (SELECT count(*) FROM posts) AS posts, (SELECT count(*) FROM ({_LABELS})) AS labels,
        (SELECT count(*) FROM edges) AS edges, (SELECT count(*) FROM events) AS events,
        (SELECT count(*) FROM described_authors) AS descriptions,
+       (SELECT count(DISTINCT (target_id, post_id, annotator)) FROM machine_labels) AS machine_labels,
        (SELECT count(DISTINCT (date, region, indicator)) FROM levels) AS levels"""
 
 # Made after $1 (if given), and from edges (if $2) or from one of the targets $3.
@@ -40,6 +41,7 @@ class Removal:
 
     posts: int = 0
     labels: int = 0
+    machine_labels: int = 0
     edges: int = 0
     events: int = 0
     levels: int = 0
@@ -54,6 +56,7 @@ class Removal:
         parts = [
             (self.posts, "post", ""),
             (self.labels, "label", ""),
+            (self.machine_labels, "machine label", ""),
             (self.edges, "edge", ""),
             (self.events, "event", ""),
             (self.levels, "policy level", ""),
@@ -83,8 +86,9 @@ def remove_import(db: Connection, import_id: int, is_replaced: bool = False) -> 
         [import_id],
     )
     # A file of labels loses those of erased posts, so it must be possible to import it again.
-    db.execute("""UPDATE imports SET digest = '' WHERE kind = 'labels'
-                  AND id IN (SELECT import_id FROM labels SEMI JOIN erased_posts USING (post_id))""")
+    db.execute("""UPDATE imports SET digest = '' WHERE kind IN ('labels', 'predictions') AND id IN (
+                      SELECT import_id FROM labels SEMI JOIN erased_posts USING (post_id)
+                      UNION SELECT import_id FROM machine_labels SEMI JOIN erased_posts USING (post_id))""")
     since = scalar(db, "DELETE FROM imports WHERE id = ? RETURNING imported_at", import_id)
     rows = dict.fromkeys(tables_with(db, "import_id"), f"import_id = {int(import_id)}")
     return remove(db, rows, since, only_for_posts=is_replaced)
@@ -100,6 +104,10 @@ def remove(
     if "labels" in rows and not only_for_posts:
         lost = f"{_LABELS} EXCEPT {_LABELS} WHERE ({rows['labels']}) IS NOT true"
         relabelled += column(db, f"SELECT DISTINCT target_id FROM ({lost})")
+    if "machine_labels" in rows and not only_for_posts:
+        answers = "SELECT * EXCLUDE (import_id) FROM machine_labels"
+        lost = f"{answers} EXCEPT {answers} WHERE NOT ({rows['machine_labels']})"
+        touched += column(db, f"SELECT DISTINCT target_id FROM ({lost})")
     texts = column(db, "SELECT text FROM posts WHERE id IN (FROM erased_posts)")
     delete_rows(db, rows)
     after = record(db, _TOTALS)

@@ -22,7 +22,8 @@ FROM staged_names UNION ALL SELECT author, handle FROM staged_authors UNION ALL
 SELECT name, '' FROM (SELECT unnest([source, target]) AS name FROM staged_edges)
 WHERE name <> account_key(name)
 """
-_WITH_TARGETS = ("import_posts", "labels")
+_WITH_TARGETS = ("import_posts", "labels", "machine_labels")
+_OF_TARGETS = ("posts", "labels", "predictions")
 _TWIN = """SELECT a.id FROM imports a JOIN imports b USING (digest)
             WHERE b.id = ? AND a.report NOTNULL AND digest <> ''"""
 _JOINS_THE_DEMO = """
@@ -58,7 +59,7 @@ def add(db: Connection, files: Sequence[Incoming]) -> tuple[list[ImportReport], 
             if twin := scalar(db, _TWIN, imported.id):  # The file was already in, beside the old one.
                 deletion.remove_import(db, imported.id, is_replaced=True)
                 imported.id = twin
-    if with_labels := [imported for imported in reports if imported.kind in ("posts", "labels")]:
+    if with_labels := [imported for imported in reports if imported.kind in _OF_TARGETS]:
         targets.refresh_posts(db)
         last = max(
             reversed(with_labels), key=lambda imported: imported.kind == "labels" or imported.labels > 0

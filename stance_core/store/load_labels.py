@@ -1,9 +1,10 @@
-"""From `staged_labels` to labels on the posts that they name."""
+"""From `staged_labels` to people's and machines' labels on the posts that they name."""
 
 from stance_core.errors import InputError
 from stance_core.ingest.report import ImportReport
 from stance_core.store import post_identity, targets
 from stance_core.store.connection import Connection, scalar
+from stance_core.vocabulary import MACHINE_ORIGIN
 
 # A post answers to every id that it was imported under. Where several came with one id, a label's text picks
 # among them, and failing that its target. A label whose id was rounded goes by its text.
@@ -32,6 +33,10 @@ SELECT * EXCLUDE (text) FROM given
 LEFT JOIN (SELECT place, min(post_id) AS post_id, count(*) AS choices FROM candidates GROUP BY 1)
 USING (place)
 """
+_DISTINCT = """
+SELECT (SELECT count(DISTINCT (target_id, post_id, stance, coder, origin)) FROM labels)
+     + (SELECT count(DISTINCT (target_id, post_id, annotator, p_favor, p_against)) FROM machine_labels)
+"""
 
 
 def load(db: Connection, imported: ImportReport) -> None:
@@ -53,13 +58,20 @@ def load(db: Connection, imported: ImportReport) -> None:
     )
     if db.execute("FROM matched WHERE choices IS NULL LIMIT 1"):  # Its other posts may yet come.
         db.execute("UPDATE imports SET digest = '' WHERE id = ?", [imported.id])
-    distinct = "SELECT count(DISTINCT (target_id, post_id, stance, coder, origin)) FROM labels"
-    before = scalar(db, distinct)
+    before = scalar(db, _DISTINCT)
     db.execute(
         """INSERT INTO labels (target_id, post_id, stance, coder, origin, labelled_at, import_id)
            SELECT target_id, post_id, stance, coder, origin, coalesce(max(labelled_at), now()), $1
            FROM (SELECT * REPLACE (coalesce(nullif(coder, ''), $2) AS coder) FROM matched WHERE choices = 1)
-           GROUP BY target_id, post_id, stance, coder, origin""",
-        [imported.id, imported.name],
+           WHERE origin <> $3 GROUP BY target_id, post_id, stance, coder, origin""",
+        [imported.id, imported.name, MACHINE_ORIGIN],
     )
-    imported.added = scalar(db, distinct) - before
+    db.execute(
+        # Several answers for one post, as from repeated runs of an LLM, are averaged.
+        """INSERT INTO machine_labels
+           SELECT $1, target_id, post_id, coalesce($4, nullif(coder, ''), $2) AS annotator,
+                  avg(p_favor), avg(p_against), avg(p_none)
+           FROM matched WHERE choices = 1 AND origin = $3 GROUP BY target_id, post_id, annotator""",
+        [imported.id, imported.name, MACHINE_ORIGIN, imported.options.get("name")],
+    )
+    imported.added = scalar(db, _DISTINCT) - before

@@ -44,6 +44,7 @@ def _load_levels(db: Connection, imported: ImportReport) -> None:
 LOADERS: dict[str, Callable[[Connection, ImportReport], None]] = {
     "posts": load_posts.load,
     "labels": load_labels.load,
+    "predictions": load_labels.load,
     "edges": _note_coverage,
     "events": _load_events,
     "authors": _load_authors,

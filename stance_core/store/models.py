@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from stance_core.results import StoredCard
-from stance_core.store import edges
+from stance_core.store import edges, machine_labels
 from stance_core.store.connection import Connection, column
 from stance_core.store.database import Store
-from stance_core.vocabulary import Target
+from stance_core.vocabulary import MACHINE_CHANNELS, Target
 
 
 def folder(store: Store, model_id: str) -> Path:
@@ -30,7 +30,7 @@ def sources(db: Connection, target_id: int) -> list[str]:
 
 
 def training_fingerprint(db: Connection, involved: list[Target], channels: Sequence[str]) -> str:
-    """A digest of the wording, labels and edges that a model of these targets would learn from."""
+    """A digest of the wording, labels and edges that the first target's model would learn from."""
     has_labels = db.execute("FROM labels WHERE target_id IN ? LIMIT 1", [[target.id for target in involved]])
     # With no label, or no network channel, the mentions in a new file teach it nothing.
     uses_edges = list(channels) != ["text"] and (has_labels or not involved)
@@ -40,6 +40,8 @@ def training_fingerprint(db: Connection, involved: list[Target], channels: Seque
                     FROM agreed_labels SEMI JOIN target_posts USING (target_id, post_id)
                     WHERE target_id = ?"""
         state.append(db.execute(labels, [target.topic, target.two_classes, target.id]))
+    if involved and (not channels or set(channels) & set(MACHINE_CHANNELS)):
+        state += machine_labels.fingerprint(db, involved[0])
     return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
 

@@ -13,6 +13,9 @@ _ROWS = {
         LEFT JOIN labels USING (import_id, post_id, target_id)""",
     "labels": """SELECT import_id, post_id || target_id AS key, concat_ws(' | ', text, name, stance) AS row
                  FROM labels JOIN posts p ON p.id = post_id JOIN targets t ON t.id = target_id""",
+    "predictions": """SELECT import_id, concat_ws(' ', post_id, target_id, annotator) AS key,
+                             concat_ws(' | ', text, p_favor, p_against, p_none) AS row
+                      FROM machine_labels JOIN posts ON id = post_id""",
     "edges": """SELECT import_id, concat_ws(' ', source, relation, target) AS key,
                        key || ' | ' || weight AS row
                 FROM import_edges""",

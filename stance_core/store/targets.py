@@ -86,6 +86,8 @@ def refresh_posts(db: Connection) -> None:
         if target.takes_imported:  # An imported label puts its post under its target, too.
             ways.append("SELECT post_id FROM import_posts WHERE target_id = $id")
             ways.append("SELECT post_id FROM labels WHERE target_id = $id AND import_id IS NOT NULL")
+            from_files = "machine_labels ANTI JOIN annotator_prompts USING (import_id)"
+            ways.append(f"SELECT post_id FROM {from_files} WHERE target_id = $id")
         if target.takes_unassigned:
             ways.append("SELECT post_id FROM import_posts WHERE target_id IS NULL")
         if target.keywords:

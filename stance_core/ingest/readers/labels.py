@@ -7,33 +7,50 @@ from stance_core.ingest.columns import LABELS
 from stance_core.ingest.readers.identifiers import ROUNDED_IDS, identifiers
 from stance_core.ingest.readers.reader import Reader, Rows
 from stance_core.ingest.table import MISSING
-from stance_core.vocabulary import ORIGINS
+from stance_core.vocabulary import MACHINE_ORIGIN, ORIGINS, STANCES
+
+# An origin with one of these words says that no person gave the label.
+_BY_MACHINE = r"(?:^|[^a-z])(?:model|machine|llm|ai|gpt|automatic|predicted|prediction)(?:$|[^a-z])"
 
 
 class LabelReader(Reader):
     kind = LABELS
 
     def convert(self, cells: pd.DataFrame) -> Rows:
+        labels = self.labels(cells)
+        kept = self.skip(cells, self.faults(cells, labels))
+        is_unread = labels["labelled_at"].isna() & ~self.cell(cells, "labelled_at").str.lower().isin(MISSING)
+        self.report_loss(cells, "the time of labelling could not be read", kept & is_unread)
+        self.tally(
+            "Labels whose origin is a model, which are kept as machine labels and never count as truth: {}.",
+            kept & (labels["origin"] == MACHINE_ORIGIN),
+        )
+        return {"labels": labels.join(as_probabilities(labels["stance"]))[kept]}
+
+    def labels(self, cells: pd.DataFrame) -> pd.DataFrame:
         if "target" not in self.roles and not self.hints.target:
             raise InputError(f"{self.table.name}: no target column.", "Name the target with --target.")
-        ids, rounded = identifiers(self.cell(cells, "id"))
         origins = self.cell(cells, "origin").str.lower()
-        labels = pd.DataFrame(
+        by_machine = origins.str.contains(_BY_MACHINE)
+        return pd.DataFrame(
             {
                 "file": self.table.name,
                 "row": cells.index,
-                "id": ids,
+                "id": identifiers(self.cell(cells, "id"))[0],
                 "text": self.cell(cells, "text"),
                 "target": self.targets(cells),
                 "stance": self.stances(cells),
                 "coder": self.cell(cells, "coder"),
-                "origin": origins.where(origins.isin(ORIGINS), "file"),
+                "origin": origins.where(origins.isin(ORIGINS), "file").mask(by_machine, MACHINE_ORIGIN),
                 "labelled_at": self.dates("labelled_at").moments(self.cell(cells, "labelled_at")),
             }
         )
+
+    def faults(self, cells: pd.DataFrame, labels: pd.DataFrame) -> dict[str, pd.Series]:
+        """By reason, the rows to skip."""
         faults = {f"no {role}": labels[role] == "" for role in ("id", "stance", "target")}
-        faults[ROUNDED_IDS] = rounded & (labels["text"] == "")
-        kept = self.skip(cells, faults)
-        is_unread = labels["labelled_at"].isna() & ~self.cell(cells, "labelled_at").str.lower().isin(MISSING)
-        self.report_loss(cells, "the time of labelling could not be read", kept & is_unread)
-        return {"labels": labels[kept]}
+        return faults | {ROUNDED_IDS: identifiers(self.cell(cells, "id"))[1] & (labels["text"] == "")}
+
+
+def as_probabilities(stances: pd.Series) -> pd.DataFrame:
+    return pd.DataFrame({f"p_{stance}": stances == stance for stance in STANCES}).astype(float)

@@ -23,6 +23,7 @@ from stance_core.models.stacking import logits
 from stance_core.models.task import Task
 from stance_core.models.text import TextChannel, read_views
 from stance_core.models.zero_shot import FEWEST_POSTS
+from stance_core.vocabulary import NETWORK_CHANNELS
 
 # Each new head's penalty, and its share of the student's log-odds. The first teacher keeps the rest.
 _HEADS = {"states": (3.0, 0.4), "words": (1.0, 0.25)}
@@ -55,7 +56,7 @@ class CoTraining(DistillationStrategy):
 
         wider = replace(task, labelled=_most_confident(automatic.parts["text"], task))
         parts = dict(held_out.fusion_inputs)
-        for name in first.channels.keys() - {"text"}:
+        for name in first.channels.keys() & NETWORK_CHANNELS.keys():
             if learned := self.recipe.learn(name, wider, features):
                 assert learned.held_out is not None
                 channels[name], parts[name] = learned.channel, learned.held_out[: len(task.labelled)]

@@ -51,6 +51,8 @@ class Recipe(ABC):
     """Per post that is not yet in the cache, on one processor core."""
     needs_labels: ClassVar[bool] = True
     """Whether it cannot answer without labels of two classes, its own or a source's."""
+    machine_channels: ClassVar[tuple[str, ...]] = ()
+    """The further channels that it has where a target has machine labels."""
     retrains_per_fold: ClassVar[bool] = False
     """Whether to cross-validate by training it again without each fold, as `learn` does not."""
     unlabelled: ClassVar[int] = 0

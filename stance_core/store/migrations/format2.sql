@@ -44,6 +44,14 @@ CREATE TABLE post_links (
 CREATE TABLE levels (
     import_id INTEGER NOT NULL, date DATE NOT NULL, region TEXT NOT NULL, indicator TEXT NOT NULL, level DOUBLE NOT NULL
 );
+CREATE TABLE machine_labels (
+    import_id INTEGER NOT NULL, target_id INTEGER NOT NULL, post_id TEXT NOT NULL, annotator TEXT NOT NULL,
+    p_favor FLOAT, p_against FLOAT, p_none FLOAT
+);
+CREATE TABLE annotator_prompts (
+    import_id INTEGER NOT NULL, target_id INTEGER NOT NULL, annotator TEXT NOT NULL, url TEXT NOT NULL,
+    model TEXT NOT NULL, prompt TEXT NOT NULL
+);
 CREATE TABLE community_names (name TEXT NOT NULL, post_id TEXT NOT NULL);
 
 ALTER TABLE import_posts ADD COLUMN arrival INTEGER;
