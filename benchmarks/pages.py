@@ -20,7 +20,8 @@ from tests.support.browser import App, launch_chromium
 CONTROLS = {
     "Timeline": [
         ("radio", "Score"),
-        ("radio", "Net share"),
+        ("radio", "Shares"),
+        ("radio", "Net"),
         ("radio", "Week"),
         ("radio", "Day"),
         ("text", "One voice per author"),
@@ -55,6 +56,8 @@ def _tour(app: App) -> dict[str, float]:
     seconds = {}
     for page in [*list(CONTROLS)[1:], "Timeline"]:
         seconds[page] = _click(app, "link", page)
+        if page == "Timeline":
+            app.page.get_by_test_id("stSidebar").get_by_text("Options").click()
         for role, name in CONTROLS[page]:
             seconds[f"{page}: {name}"] = _click(app, role, name)
         for tab in app.page.get_by_role("tab").all_inner_texts()[1:]:

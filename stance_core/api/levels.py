@@ -1,7 +1,11 @@
 """Policy as daily levels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from secrets import token_hex
+from typing import IO
 
 import pandas as pd
 
@@ -11,7 +15,7 @@ from stance_core.ingest.oxcgrt import NAMES, Tracker
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import stage
 from stance_core.ingest.table import Hints
-from stance_core.store import imports, levels
+from stance_core.store import imports, levels, uploads
 from stance_core.store.database import Store
 from stance_core.store.scratch import scratch
 
@@ -47,3 +51,12 @@ class LevelService:
         with scratch(self.store.folder) as folder:
             tracker = Tracker.read(file, folder)
         return tracker.regions, [NAMES[name] for name in tracker.indicators]
+
+    @contextmanager
+    def on_disk(self, name: str, content: IO[bytes]) -> Iterator[Path]:
+        """An uploaded file, for as long as the block runs."""
+        batch = token_hex(8)
+        try:
+            yield uploads.keep(self.store.folder, batch, [(name, content)])[0]
+        finally:
+            uploads.discard(self.store.folder, batch)

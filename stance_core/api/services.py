@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from stance_core.api.annotators import AnnotatorService
+from stance_core.api.charts import ChartService
 from stance_core.api.comparisons import ComparisonService
 from stance_core.api.data import DataService
 from stance_core.api.demo import DemoService
@@ -25,6 +26,7 @@ from stance_core.api.queue import QueueService
 from stance_core.api.removal import RemovalService
 from stance_core.api.report import ReportService
 from stance_core.api.series import SeriesService
+from stance_core.api.study import StudyService
 from stance_core.api.targets import TargetService
 from stance_core.api.watch import WatchService
 from stance_core.errors import WorkspaceError
@@ -55,7 +57,12 @@ class Services:
         self.events = EventService(store, self.opinions)
         self.comparisons = ComparisonService(self.opinions)
         self.findings = FindingService(store, self.models, self.opinions, self.series, self.events)
-        self.reports = ReportService(self.data, self.models, self.opinions, self.series, self.events)
+        self.charts = ChartService(self.data, self.network, self.series, self.events, self.levels)
+        answers = self.models, self.series, self.events, self.comparisons, self.findings
+        self.reports = ReportService(*answers, self.charts)
+        self.studies = StudyService(
+            store, self.data, self.models, self.series, self.events, self.findings, self.levels
+        )
         self.demo = DemoService(self.data, self.imports, self.predictions)
         self.watch = WatchService(store, targets, self.imports, self.models, self.predictions)
         with suppress(WorkspaceError):  # On a full disk it is tried again next time.

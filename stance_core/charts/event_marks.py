@@ -5,6 +5,7 @@ import textwrap
 import pandas as pd
 import plotly.graph_objects as go
 
+from stance_core.charts.panels import LINE, caption
 from stance_core.charts.style import literal, translucent
 from stance_core.wording import counted
 
@@ -12,24 +13,22 @@ KIND_COLOURS = {"restriction": "#A8344B", "easing": "#1B7F5C"}
 _OTHER = "#667085"
 # Red and green look alike to some readers, so this kind has a shape of its own.
 _SQUARE = "easing"
-_FLAG, _KEY_LINE = 20, 16  # pixels
+_FLAG = 20  # pixels
+_NEAR = pd.Timedelta(days=7)
 # Flags are spaced, and titles wrapped, for the narrowest chart that a page draws.
-_FLAGS_ACROSS, _MOST_ROWS, _TITLE_WIDTH, _MOST_IN_KEY = 36, 6, 66, 60
+_FLAGS_ACROSS, _MOST_ROWS, _TITLE_WIDTH, _MOST_IN_KEY = 34, 6, 66, 60
 
 
-def mark_events(
-    figure: go.Figure, events: pd.DataFrame, span: tuple[pd.Timestamp, ...], left_out: int
-) -> tuple[int, int]:
-    """Add the flags on the axis `y3`. Returns the pixels that they, and the key, need."""
+def near_posts(events: pd.DataFrame, first: pd.Timestamp, last: pd.Timestamp) -> pd.DataFrame:
+    """Those within a week, or a tenth of the dates, of the posts."""
+    reach = max((last - first) / 10, _NEAR)
+    return events[events["date"].between(first - reach, last + reach)]
+
+
+def mark_events(figure: go.Figure, events: pd.DataFrame, span: tuple[pd.Timestamp, ...]) -> int:
+    """Add the flags on the axis `y3`. Returns the pixels that they need."""
     rows = _stagger(events["date"], (span[1] - span[0]) / _FLAGS_ACROSS)
     colours = [KIND_COLOURS.get(kind, _OTHER) for kind in events["kind"]]
-    stems = go.Scatter(
-        x=[point for date in events["date"] for point in (date, date, None)],
-        y=[point for row in rows for point in (-0.5, row, None)],
-        mode="lines",
-        line={"color": translucent(_OTHER, 0.6), "width": 1},
-        hoverinfo="skip",
-    )
     flags = go.Scatter(
         x=events["date"],
         y=rows,
@@ -39,19 +38,25 @@ def mark_events(
         textfont={"color": "white", "size": 10},
         marker={"size": _FLAG - 2, "color": colours, "opacity": 1, "symbol": events["kind"].map(_symbol)},
         unselected={"marker": {"opacity": 1}, "textfont": {"color": "white"}},
-        hovertext=[_wrapped(f"{event.title} ({event.kind})", lines=4) for event in events.itertuples()],
+        hovertext=[
+            _wrapped(f"{event.date:%d %b %Y}: {event.title}", lines=4) for event in events.itertuples()
+        ],
         hovertemplate="%{hovertext}<extra></extra>",
     )
-    figure.add_traces([trace.update(yaxis="y3", showlegend=False) for trace in (stems, flags)])
+    figure.add_trace(flags.update(yaxis="y3", showlegend=False))
     for kind in [kind for kind in KIND_COLOURS if kind in set(events["kind"])]:
         marker = {"size": 10, "color": KIND_COLOURS[kind], "symbol": _symbol(kind)}
         figure.add_scatter(x=[None], y=[None], name=kind, mode="markers", marker=marker, yaxis="y3")
-    line = {"color": translucent(_OTHER, 0.45), "width": 1, "dash": "dot"}
-    rule = {"type": "line", "y0": 0, "y1": 1, "yref": "y domain", "line": line, "layer": "below"}
-    figure.layout.shapes += tuple(rule | {"x0": date, "x1": date} for date in events["date"].unique())
+    stem = {"type": "line", "y0": -0.5, "yref": "y3", "line": {"color": translucent(_OTHER, 0.6), "width": 1}}
+    dotted = {"color": translucent(_OTHER, 0.35), "width": 1, "dash": "dot"}
+    rule = {"type": "line", "y0": 0, "y1": 1, "yref": "paper", "line": dotted}
+    figure.layout.shapes += tuple(
+        line | {"x0": date, "x1": date, "layer": "below"}
+        for date, row in zip(events["date"], rows, strict=True)
+        for line in (stem | {"y1": row}, rule)
+    )
     figure.update_layout(yaxis3={"range": [-0.5, max(rows) + 0.5], "visible": False, "fixedrange": True})
-    key = _add_key(figure, events, colours, left_out) if len(events) <= _MOST_IN_KEY else 0
-    return _FLAG * (max(rows) + 1), key
+    return _FLAG * (max(rows) + 1)
 
 
 def _symbol(kind: str) -> str:
@@ -68,7 +73,11 @@ def _stagger(dates: pd.Series, room: pd.Timedelta) -> list[int]:
     return rows
 
 
-def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str], left_out: int) -> int:
+def add_key(figure: go.Figure, events: pd.DataFrame, left_out: int) -> None:
+    """List the events beneath all else, and make room for them."""
+    if len(events) > _MOST_IN_KEY:
+        return
+    colours = [KIND_COLOURS.get(kind, _OTHER) for kind in events["kind"]]
     month = "%b" if events["date"].dt.year.nunique() == 1 else "%b %Y"
     entries = [
         f'<span style="color:{colour}">{"■" if event.kind == _SQUARE else "●"}</span> <b>{event.Index}.</b> '
@@ -81,11 +90,12 @@ def _add_key(figure: go.Figure, events: pd.DataFrame, colours: list[str], left_o
         entries.append(f"<i>Not drawn: {counted(left_out, 'event')} outside the dates of these posts</i>")
     half = (len(entries) + 1) // 2
     columns = ["<br>".join(part) for part in (entries[:half], entries[half:]) if part]
-    place = {"xref": "paper", "yref": "paper", "y": 0, "xanchor": "left", "yanchor": "top", "yshift": -50}
-    style = place | {"align": "left", "showarrow": False, "font": {"size": 12}}
+    taken = figure.layout.margin.b + 8
     for number, text in enumerate(columns):
-        figure.add_annotation(style, text=text, x=number / 2, xshift=-50 + 25 * number)
-    return 20 + _KEY_LINE * max(text.count("<br>") + 1 for text in columns)
+        figure.add_annotation(caption(text, 0, "top"), x=number / 2, xshift=25 * number - 50, yshift=-taken)
+    height = 16 + LINE * max(text.count("<br>") + 1 for text in columns)
+    figure.layout.margin.b += height
+    figure.layout.height += height
 
 
 def _wrapped(text: str, lines: int) -> str:

@@ -1,189 +1,231 @@
-"""Opinion over time: events above, volume beneath."""
+"""Opinion over time: a panel per series on one time axis, with events above and posts and policy beneath."""
 
 from collections.abc import Sequence
-from itertools import cycle
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from stance_core.charts.event_marks import mark_events
-from stance_core.charts.style import GREY, SERIES_COLOURS, STANCE_COLOURS, literal, styled, translucent
-from stance_core.opinion.groups import OTHERS
+from stance_core.charts.event_marks import add_key, mark_events, near_posts
+from stance_core.charts.panels import Panel, stack
+from stance_core.charts.style import (
+    ACCENT,
+    GREY,
+    STANCE_COLOURS,
+    error_bars,
+    literal,
+    translucent,
+)
+from stance_core.charts.tables import dates, share
+from stance_core.opinion.phrases import with_interval
 from stance_core.vocabulary import STANCES
 
-MEASURES = {"net": "Net share (favor − against)", "score": "Score (favor − against)"}
-_LINE_HEIGHT, _VOLUME_HEIGHT = 270, 70
+MEASURES = {
+    "net": "Net (favor − against)",
+    "shares": "Share of posts",
+    "score": "Score (favor − against)",
+}
+_HALF_DAY = pd.Timedelta(hours=12)  # A day is drawn at its date, and reaches this far to each side.
 _MOST_GAPS = 40
-_NEAR = pd.Timedelta(days=7)  # events further than this, or a tenth of the dates, from any post are left out
+_TURN_COLOUR, _POLICY_COLOUR = "#D6336C", "#667085"
 
 
 def opinion_chart(
     timeline: pd.DataFrame,
-    events: pd.DataFrame | None = None,
-    changes: pd.DataFrame | None = None,
-    measure: str = "net",
-    notice: str = "",
-    targets: Sequence[str] = (),
+    measure: str,
+    events: pd.DataFrame,
+    changes: pd.DataFrame,
+    levels: pd.DataFrame,
+    notes: Sequence[str],
+    key: bool = True,
 ) -> go.Figure:
-    """`timeline`, `events` and `changes` as `Workspace` returns them. A selected point's x is its date.
+    """The tables are as `Workspace` returns them. A point's `customdata` is its first date and series number.
 
-    `notice` is written into the figure, so that it stays with a downloaded image. Where several `targets` are
-    each split, a group has one colour and a target one dash.
+    `notes` are written into the figure, so that they stay with a downloaded image.
     """
-    rows = timeline if "series" in timeline else timeline.assign(series="")
-    groups = [(str(name), part) for name, part in rows.groupby("series", sort=False)]
-    dates = rows["date"].drop_duplicates().sort_values()
-    step = dates.diff().min() if len(dates) > 1 else pd.Timedelta(days=1)
-    figure = go.Figure()
-    opacity = 0.22 if len(groups) < 3 else 0.1
-    styles = _line_styles([name for name, _ in groups], targets)
-    for (name, part), (colour, dash) in zip(groups, styles, strict=True):
-        if measure == "net":
-            figure.add_trace(_band(part, step, colour, opacity).update(legendgroup=name))
-        figure.add_trace(_line(part, measure, name, colour).update(line_dash=dash))
-        if name:
-            figure.add_trace(_bars(part["date"], part["posts"], colour, name).update(showlegend=False))
-        else:
-            present = [stance for stance in STANCES if part[stance].any()]
-            figure.add_traces([_bars(part["date"], part[s], STANCE_COLOURS[s], s) for s in present])
-    if changes is not None and len(changes):
-        figure.add_trace(_changes(changes, rows, measure))
+    rows = with_periods(timeline)
+    series = list(rows.groupby("series", sort=False))
+    first, last = rows["date"].min(), rows["last_date"].max()
+    drawn = near_posts(events, first, last)
+    first, last = min([first, *drawn["date"]]), max([last, *drawn["date"]])
+    padding = max(_HALF_DAY * 2, (last - first) / 50)
+    span = first - padding, last + padding
 
-    first, last = dates.iloc[0], dates.iloc[-1]
-    far = 0
-    if events is not None:
-        reach = max((last - first) / 10, _NEAR)
-        near = events["date"].between(first - reach, last + reach)
-        events, far = events[near], int((~near).sum())
-        first, last = (min([first, *events["date"]]), max([last, *events["date"]]))
-    padding = max(step, (last - first) / 50)
-    span = (first - padding, last + padding)
-    above, below = mark_events(figure, events, span, far) if events is not None and len(events) else (0, 0)
-    _shade_gaps(figure, rows, step, span)
-    _lay_out(figure, MEASURES[measure], span, above, below, legend_rows=1 + len(groups) // 4)
-    if notice:
-        place = {"x": 1, "y": 0, "xref": "paper", "yref": "y domain", "xanchor": "right", "yanchor": "bottom"}
-        figure.add_annotation(place, text=literal(notice), showarrow=False, font_size=11, opacity=0.8)
+    height = max(min(230, 340 // len(series)), 58)
+    scale = _scale(rows, measure)
+    panels = []
+    for number, (name, part) in enumerate(series):
+        traces = _curves(part, number, measure)
+        turns = changes[changes["series"] == name] if "series" in changes else changes
+        traces += [_turning_points(turns)] if len(turns) else []
+        heading = f"<b>{literal(name)}</b> · {part['posts'].sum():,} posts" if name else ""
+        panels.append(Panel(traces, height, scale if name else scale | {"title": MEASURES[measure]}, heading))
+    panels.append(Panel(_volume(rows), 46, {"title": "Posts", "nticks": 3}))
+    panels += _policy(levels[levels["date"].between(*span)])
+
+    figure = go.Figure()
+    flags = mark_events(figure, drawn, span) if len(drawn) else None
+    notes = [f"{MEASURES[measure]}.", *notes] if series[0][0] else notes
+    stack(figure, panels, span, flags, notes)
+    _shade_gaps(figure, rows, span)
+    if key and len(drawn):
+        add_key(figure, drawn, len(events) - len(drawn))
     return figure
 
 
-def _line_styles(names: list[str], targets: Sequence[str]) -> list[tuple[str, str]]:
-    """Each series' colour and dash."""
-    owners = [max((t for t in targets if name.startswith(f"{t}: ")), key=len, default="") for name in names]
-    groups = [name.removeprefix(f"{owner}: ") for name, owner in zip(names, owners, strict=True)]
-    colours = dict(zip(dict.fromkeys(groups), cycle(SERIES_COLOURS))) | {OTHERS: GREY}
-    dashes = dict(zip(dict.fromkeys(owners), cycle(("solid", "dash", "dot", "dashdot"))))
-    return [(colours[group], dashes[owner]) for group, owner in zip(groups, owners, strict=True)]
-
-
-def _line(rows: pd.DataFrame, measure: str, name: str, colour: str) -> go.Scatter:
-    details = [
-        f"net {row.net:+.2f}"
-        + (f" ({row.net_low:+.2f} to {row.net_high:+.2f})" if row.net_low < row.net_high else "")
-        + f", score {row.score:+,}<br>{row.posts:,} posts: {row.favor:,} favor, {row.against:,} against"
-        if pd.notna(row.posts)
-        else ""
-        for row in rows.itertuples()
-    ]
-    return go.Scatter(
-        x=rows["date"],
-        y=rows[measure].astype(float),
-        name=literal(name if len(name) <= 40 else f"{name[:39]}…") or measure,
-        legendgroup=name,
-        mode="lines+markers",
-        line={"color": colour, "width": 2},
-        marker={"size": 5 if len(rows) < 100 else 3.5},
-        unselected={"marker": {"opacity": 1}},
-        text=details,
-        hovertemplate="%{text}" + ("" if name else "<extra></extra>"),
+def with_periods(timeline: pd.DataFrame) -> pd.DataFrame:
+    """With the columns that only some timelines have, and with each period's `middle`."""
+    rows = timeline.assign(
+        series=timeline.get("series", ""), last_date=timeline.get("last_date", timeline["date"])
     )
+    return rows.assign(middle=rows["date"] + (rows["last_date"] - rows["date"]) / 2)
 
 
-def _band(rows: pd.DataFrame, step: pd.Timedelta, colour: str, opacity: float) -> go.Scatter:
-    """A closed outline per unbroken run, widened a little so that a lone period shows too."""
+def shade_stretches(figure: go.Figure, stretches: Sequence[str]) -> go.Figure:
+    """A copy with these stretches of dates marked A and B."""
+    marked = go.Figure(figure)
+    for letter, stretch in zip("AB", stretches, strict=False):
+        first, last = map(pd.Timestamp, stretch.split(".."))
+        label = {"text": f"<b>{letter}</b>", "textposition": "top center", "font": {"color": ACCENT}}
+        marked.layout.shapes += (_shade(marked, first, last, ACCENT) | {"label": label},)
+    return marked
+
+
+def _scale(rows: pd.DataFrame, measure: str) -> dict[str, object]:
+    """The same for every panel, so that they can be compared."""
+    if measure == "shares":
+        return {"range": [0, 1], "tickformat": ".0%", "nticks": 5}
+    values = rows[["net", "net_low", "net_high"] if measure == "net" else ["score"]].astype(float)
+    low, high = min(values.min().min(), 0), max(values.max().max(), 0)
+    margin = (high - low) * 0.06 or 1
+    return {"range": [low - margin, high + margin], "zeroline": True, "zerolinecolor": GREY}
+
+
+def _curves(rows: pd.DataFrame, number: int, measure: str) -> list[go.Scatter]:
+    details = [_details(row, measure) if pd.notna(row.posts) else "" for _, row in rows.iterrows()]
+
+    def line(column: str, colour: str) -> go.Scatter:
+        return go.Scatter(
+            x=rows["middle"],
+            y=rows[column].astype(float),
+            name=column,
+            showlegend=False,
+            mode="lines+markers",
+            line={"color": colour, "width": 2},
+            marker={"size": 5 if len(rows) < 100 else 3.5},
+            unselected={"marker": {"opacity": 1}},
+            customdata=[[date, number] for date in rows["date"].dt.strftime("%Y-%m-%d")],
+            text=details,
+            hovertemplate="%{text}<extra></extra>",
+        )
+
+    if measure == "score":
+        return [line("score", ACCENT)]
+    if measure == "net":
+        return [_band(rows, "net", ACCENT), line("net", ACCENT)]
+    colours = {stance: STANCE_COLOURS[stance] for stance in STANCES if rows[f"{stance}_share"].any()}
+    bands = [_band(rows, stance, colour) for stance, colour in colours.items()]
+    return bands + [line(f"{stance}_share", colour) for stance, colour in colours.items()]
+
+
+def _details(row: pd.Series, measure: str) -> str:
+    if measure == "shares":
+        estimates = [f"{stance} {share(row, stance)}" for stance in STANCES]
+    else:
+        net = f"net {with_interval(row['net'], row['net_low'], row['net_high'])}"
+        estimates = [net if measure == "net" else f"score {row['score']:+,}"]
+    if "smooth" in row and measure != "score":
+        days = (row["last_date"] - row["date"]).days
+        unit = "days" if not days else "weeks" if days == 6 else "months"
+        estimates.append(f"<i>smoothed over {row['smooth']} {unit}</i>")
+    period = dates(row["date"], row["last_date"])
+    counts = f"{row['posts']:,} posts: {row['favor']:,} favor, {row['against']:,} against"
+    return "<br>".join([f"<b>{period}</b>", *estimates, counts])
+
+
+def _band(rows: pd.DataFrame, name: str, colour: str) -> go.Scatter:
+    """A closed outline per unbroken run of periods, from the start of its first to the end of its last."""
     x, y = [], []
-    known = rows["net_low"].notna()
+    known = rows[f"{name}_low"].notna()
     for _, run in rows[known].groupby((~known).cumsum()):
-        dates = [run["date"].iloc[0] - step * 0.4, *run["date"], run["date"].iloc[-1] + step * 0.4]
-        low, high = (np.pad(run[edge], 1, mode="edge") for edge in ("net_low", "net_high"))
-        x += [*dates, *dates[::-1], None]
+        days = [run["date"].iloc[0] - _HALF_DAY, *run["middle"], run["last_date"].iloc[-1] + _HALF_DAY]
+        low, high = (np.pad(run[f"{name}_{edge}"], 1, mode="edge") for edge in ("low", "high"))
+        x += [*days, *days[::-1], None]
         y += [*high, *low[::-1], None]
-    band = go.Scatter(x=x, y=y, mode="none", fill="toself", fillcolor=translucent(colour, opacity))
+    band = go.Scatter(x=x, y=y, mode="none", fill="toself", fillcolor=translucent(colour, 0.2))
     return band.update(name="90% interval", showlegend=False, hoverinfo="skip")
 
 
-def _bars(dates: pd.Series, posts: pd.Series, colour: str, name: str) -> go.Bar:
-    bars = go.Bar(x=dates, y=posts.astype(float), marker={"color": colour, "line_width": 0}, yaxis="y2")
-    return bars.update(name=literal(name), legendgroup=name, hoverinfo="skip", unselected_marker_opacity=1)
-
-
-def _changes(changes: pd.DataFrame, rows: pd.DataFrame, measure: str) -> go.Scatter:
-    """On the line, at the period that holds each change."""
-    marks = pd.merge_asof(
-        changes.assign(series=changes.get("series", ""))
-        .astype(rows.dtypes[["series", "date"]])
-        .sort_values("date"),
-        rows.assign(period=rows["date"]).sort_values("date"),
-        on="date",
-        by="series",
+def _turning_points(changes: pd.DataFrame) -> go.Scatter:
+    """Between the two levels, where the first day at the new one begins. The bar is the range of the date."""
+    low, date, high = (
+        changes[name].to_numpy("M8[ms]").astype(float) for name in ("date_low", "date", "date_high")
     )
     return go.Scatter(
-        x=marks["period"],
-        y=marks[measure].astype(float),
-        name="change point",
+        x=changes["date"] - _HALF_DAY,
+        y=(changes["before"] + changes["after"]) / 2,
+        error_x=error_bars(date, low, high, _TURN_COLOUR),
+        name="turning point",
         mode="markers",
-        marker={"symbol": "diamond-open", "size": 14, "color": "#D6336C", "line_width": 2.5},
-        text=[f"{mark.date:%d %b}: {mark.before:+.2f} to {mark.after:+.2f}" for mark in marks.itertuples()],
-        hovertemplate="Change point, %{text}<extra></extra>",
+        marker={"symbol": "diamond", "size": 11, "color": _TURN_COLOUR},
+        unselected={"marker": {"opacity": 1}},
+        text=[
+            f"<b>Turning point</b><br>{dates(turn.date_low, turn.date_high)}"
+            f"<br>from {turn.before:+.2f} to {turn.after:+.2f}"
+            for turn in changes.itertuples()
+        ],
+        hovertemplate="%{text}<extra></extra>",
     )
 
 
-def _shade_gaps(
-    figure: go.Figure, rows: pd.DataFrame, step: pd.Timedelta, span: tuple[pd.Timestamp, ...]
-) -> None:
-    seen = rows.loc[rows["posts"].notna(), "date"].drop_duplicates().sort_values()
+def _volume(rows: pd.DataFrame) -> list[go.Bar]:
+    totals = rows.groupby(["date", "last_date", "middle"], as_index=False)[list(STANCES)].sum()
+    widths = (totals["last_date"] - totals["date"] + 2 * _HALF_DAY) / pd.Timedelta(milliseconds=1)
+    return [
+        go.Bar(x=totals["middle"], y=totals[stance].astype(float), width=0.9 * widths, name=stance).update(
+            marker={"color": colour, "line_width": 0}, hoverinfo="skip", unselected_marker_opacity=1
+        )
+        for stance, colour in STANCE_COLOURS.items()
+        if totals[stance].any()
+    ]
+
+
+def _policy(levels: pd.DataFrame) -> list[Panel]:
+    """A step line per region and indicator, broken where the level is not known."""
+    panels = []
+    for (region, indicator), days in levels.groupby(["region", "indicator"]):
+        level = days.set_index("date")["level"].asfreq("D")
+        steps = go.Scatter(
+            x=level.index, y=level, line={"shape": "hvh", "color": _POLICY_COLOUR, "width": 1.5}
+        )
+        steps.update(mode="lines", name="policy level", showlegend=False)
+        steps.update(hovertemplate="%{x|%-d %B %Y}: %{y}<extra></extra>")
+        top = 100 if indicator.endswith("index") else max(level.max(), 1)
+        scale = {"range": [-0.08 * top, 1.08 * top], "tickvals": [0, top], "zeroline": False}
+        panels.append(Panel([steps], 32, scale, f"Policy in {literal(region)}: {literal(indicator)}"))
+    return panels
+
+
+def _shade_gaps(figure: go.Figure, rows: pd.DataFrame, span: tuple[pd.Timestamp, pd.Timestamp]) -> None:
+    seen = rows[rows["posts"].notna()].drop_duplicates("date").sort_values("date")
     gaps = pd.DataFrame(
-        {"start": seen.shift() + step / 2, "end": seen - step / 2, "size": seen.diff() - step}
+        {"first": seen["last_date"].shift() + 2 * _HALF_DAY, "last": seen["date"] - 2 * _HALF_DAY}
     )
-    for gap in gaps[gaps["size"] > pd.Timedelta(0)].nlargest(_MOST_GAPS, "size").itertuples():
-        label = {
-            "text": "no posts" if gap.size > (span[1] - span[0]) / 14 else "",
-            "font": {"color": GREY, "size": 11},
-            "textposition": "bottom center",
-        }
-        shade = {"fillcolor": translucent(GREY, 0.13), "line_width": 0, "layer": "below", "label": label}
-        figure.add_shape(type="rect", x0=gap.start, x1=gap.end, y0=0, y1=1, yref="y domain", **shade)
+    gaps["size"] = gaps["last"] - gaps["first"] + 2 * _HALF_DAY
+    label = {"text": "no posts", "font": {"color": GREY, "size": 11}, "textposition": "middle center"}
+    figure.layout.shapes += tuple(
+        _shade(figure, first, last, GREY) | ({"label": label} if size > (span[1] - span[0]) / 14 else {})
+        for first, last, size in gaps[gaps["size"] > pd.Timedelta(0)].nlargest(_MOST_GAPS, "size").to_numpy()
+    )
 
 
-def _lay_out(
-    figure: go.Figure, title: str, span: tuple[pd.Timestamp, ...], above: int, below: int, legend_rows: int
-) -> None:
-    """`above` and `below` are the pixels that the events' flags and their key take."""
-    plot = above + _LINE_HEIGHT + 12 + _VOLUME_HEIGHT
-    top, bottom = 12 + 22 * legend_rows, 40 + below
-    styled(figure, top + plot + bottom).update_layout(
-        margin={"l": 60, "t": top, "b": bottom},
-        barmode="stack",
-        bargap=0.1,
-        hovermode="x unified",
-        hoversubplots="single",
-        legend={"traceorder": "normal"},
-        xaxis={
-            "type": "date",
-            "range": span,
-            "anchor": "y2",
-            "hoverformat": "%a %-d %b %Y",
-            "showgrid": False,
-            "ticklabelstandoff": 5,
-        },
-        yaxis={
-            "domain": [(_VOLUME_HEIGHT + 12) / plot, 1 - above / plot],
-            "title": title,
-            "fixedrange": True,
-        },
-        yaxis2={"domain": [0, _VOLUME_HEIGHT / plot], "title": "Posts", "fixedrange": True, "nticks": 3},
-    )
-    figure.layout.yaxis.update(rangemode="tozero", zeroline=True, zerolinecolor=GREY)
-    if above:
-        figure.update_layout(yaxis3={"domain": [1 - above / plot, 1]})
+def _shade(figure: go.Figure, first: pd.Timestamp, last: pd.Timestamp, colour: str) -> dict[str, object]:
+    """Whole days, over the panels of opinion."""
+    bottom, top = figure.layout.yaxis2.domain[1], figure.layout.yaxis.domain[1]
+    place = {"x0": first - _HALF_DAY, "x1": last + _HALF_DAY, "y0": bottom, "y1": top, "yref": "paper"}
+    return place | {
+        "type": "rect",
+        "fillcolor": translucent(colour, 0.13),
+        "line": {"width": 0},
+        "layer": "below",
+    }

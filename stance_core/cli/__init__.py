@@ -15,6 +15,7 @@ from stance_core.cli import (  # noqa: F401
     levels,
     models,
     network,
+    study,
     targets,
     timeline,
 )

@@ -29,7 +29,7 @@ SUMMARIES = {
     "communities": "List the communities among the authors.",
     "report": "Write figures and methods to one HTML file.",
     "watch": "Import and score files as they arrive in a folder.",
-    "export": "Write posts, labels or the graph to a file.",
+    "export": "Write posts, labels, the graph or a study.",
     "backup": "Write the whole workspace to one file.",
     "restore": "Make a workspace from a backup.",
     "remove": "Erase an import or an author.",

@@ -16,7 +16,7 @@ LABEL: Column = ("Label", marked)
 PREDICTED: Column = ("Predicted", marked)
 DATE = "{:%d %b %Y}"
 
-_MOST_ROWS, _POSTS_A_PAGE, _LONGEST_POST = 30, 10, 700
+_MOST_ROWS, _POSTS_A_PAGE, _LONGEST_POST, _SHORT_CELL = 30, 10, 700, 22
 
 
 def show_table(rows: pd.DataFrame, /, **columns: Column) -> None:
@@ -27,6 +27,15 @@ def show_table(rows: pd.DataFrame, /, **columns: Column) -> None:
         if name in rows
     }
     show_markdown_table(pd.DataFrame(cells).fillna(""))
+
+
+def show_text_table(cells: pd.DataFrame) -> None:
+    show_markdown_table(cells.map(unbroken))
+
+
+def unbroken(text: str) -> str:
+    """As Markdown. Hard spaces keep a short cell, such as a date or an interval, on one line."""
+    return plain(text).replace(" ", "\u00a0") if len(text) <= _SHORT_CELL else plain(text)
 
 
 def show_markdown_table(cells: pd.DataFrame) -> None:

@@ -172,8 +172,8 @@ def test_the_report_draws_offline_and_keeps_text_as_text(study, browser, stance,
         page.locator(".js-plotly-plot .legend").first.wait_for()
         assert requests == [(tmp_path / "report.html").as_uri()]
         assert page.locator("img").count() == 0
-        assert "<b>south</b>" in page.locator(".legend").first.text_content()
-        assert "<img src=x> & $1$" in page.locator(".annotation").first.text_content()
+        assert "<b>south</b>" in page.locator(".js-plotly-plot").nth(1).text_content()
+        assert "<img src=x> & $1$" in page.locator("table").first.text_content()
         assert "Bayesian multinomial regression" in page.inner_text("body")
         assert "synthetic" not in page.inner_text("body").lower()
         with page.expect_download() as download:
@@ -234,12 +234,3 @@ def test_random_labels_keep_their_interval_though_the_whole_model_is_surer(works
     workspace.import_edges(demo().edges)
     workspace.services.predictions.train_and_predict("lockdown", sources="masks", recipe="lexical")
     assert workspace.timeline_basis("lockdown").method == "calibrated"
-
-
-def test_in_split_targets_a_group_keeps_its_colour_and_a_target_its_dash(study):
-    table = simulate(NETS, per_day=6, seed=1)
-    store(study, table, target="masks", name="masks.csv", region=np.where(table["key"] % 3, "east", "north"))
-    traces = study.timeline_chart(["curfew", "masks"], split="region").data
-    lines = {trace.name: trace.line for trace in traces if getattr(trace, "mode", "") == "lines+markers"}
-    assert lines["curfew: north"].color == lines["masks: north"].color
-    assert len({(line.color, line.dash) for line in lines.values()}) == 4

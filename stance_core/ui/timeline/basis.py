@@ -64,19 +64,16 @@ def offer_training(workspace: Workspace, target: Target) -> None:
 
 
 def show_basis(workspace: Workspace, view: View) -> None:
-    bases = {name: cached(workspace.timeline_basis, name, **view.options) for name in view.targets}
+    bases = {name: cached(workspace.timeline_basis, name, **view.unpooled) for name in view.targets}
     for number, (name, basis) in enumerate(bases.items()):
         # The page's top has already said how much of the first target is scored.
         cautions = [caution for caution in basis.cautions if number or caution != basis.partial]
         heading = f"**{plain(name)}.** " if len(bases) > 1 else ""
-        hint = f" Click a {view.options['period']} to read its posts." if name == view.targets[-1] else ""
-        st.caption(heading + plain(" ".join([basis.summary, *cautions])) + hint)
+        st.caption(heading + plain(" ".join([basis.summary, *cautions])))
     mixed = any(basis.set_aside.keys() & {ELSEWHERE, UNLIKE} for basis in bases.values())
     apart = view.options["files"] or view.options.get("split") == BY_FILE
     if mixed and not apart and len(cached(workspace.services.opinions.timeline_files, view.targets)) > 1:
         st.info(
             "This chart joins files that seem to be different collections. To see one alone, choose it under "
-            "**Posts from** in the sidebar, or split by file."
+            "**Options** in the sidebar, or split by file."
         )
-    if any(basis.labels_needed for basis in bases.values()):
-        go_to("label", "Label random posts to get an interval", ask="Random only")
