@@ -42,7 +42,7 @@ def test_links_open_the_tab_or_the_mode_that_they_promise(app, workspace):
     workspace.add_target("lockdown")
     workspace.services.predictions.train_and_predict("lockdown", recipe="lexical")
     follow(app, "Timeline")
-    follow(app, "Label random posts")
+    follow(app, "Add labels")
     expect(page.get_by_role("radio", name="Random only")).to_be_checked()
     page.keyboard.press("f")
     expect(page.get_by_text("1 of the 50 random labels")).to_be_visible()
@@ -94,7 +94,7 @@ def test_the_view_outlasts_another_page_and_a_tab_does_not(app, workspace):
     app.settle()
     expect(follow(app, "Data").get_by_role("tab", selected=True)).to_have_text("Import")
     expect(follow(app, "Timeline").get_by_role("radio", name="Week")).to_be_checked()
-    expect(page.locator(".legend")).to_contain_text("Queens")
+    expect(page.locator(".js-plotly-plot")).to_contain_text("Queens")
 
     app.choose("Target", "nothing")
     for name in ("Label", "Models", "Timeline"):

@@ -49,7 +49,7 @@ def test_a_large_graph_is_prepared_by_a_job_that_stays_cancelled(workspace, monk
 def test_a_visit_to_every_tab_in_the_dark(browser, workspace, request):
     app = App(browser, two_camps(workspace).path, color_scheme="dark")
     request.addfinalizer(app.close)
-    page = app.open("network")
+    page, names = app.open("network"), workspace.community_names()
     graph = page.frame_locator("iframe")
 
     def visit(tab):
@@ -60,7 +60,7 @@ def test_a_visit_to_every_tab_in_the_dark(browser, workspace, request):
     ink = page.locator(".stApp").evaluate("app => getComputedStyle(app).color")
     expect(graph.locator("#legend")).to_have_css("color", ink)
     page.get_by_role("radio", name="Community").click()
-    expect(graph.locator("#legend")).to_contain_text("Community 1 30")
+    expect(graph.locator("#legend")).to_contain_text(f"{names['Community 1']} 30")
 
     visit("Ties and stance")
     expect(page.locator(".js-plotly-plot").get_by_text("follows, through a shared account")).to_be_visible()
@@ -69,7 +69,7 @@ def test_a_visit_to_every_tab_in_the_dark(browser, workspace, request):
     visit("Look up an account")
     page.get_by_role("textbox", name="Account").fill("@Red03")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Community 2 · lockdown: ● against")).to_be_visible()
+    expect(page.get_by_text(f"{names['Community 2']} · lockdown: ● against")).to_be_visible()
 
     visit("Export")
     with page.expect_download() as download:
@@ -77,8 +77,13 @@ def test_a_visit_to_every_tab_in_the_dark(browser, workspace, request):
     assert {name[:5] for name in nx.read_graphml(download.value.path())} == {"anon-"}
 
     visit("Communities")
-    expect(page.get_by_text("#reopen")).to_be_visible()
-    page.get_by_role("link", name="Timeline of Community 2").click()
+    expect(page.get_by_text("#reopen").last).to_be_visible()
+    page.get_by_role("button", name="Rename").nth(1).click()
+    page.get_by_role("textbox", name="Name of Community 2").fill("Shop *owners*")
+    page.keyboard.press("Enter")
+    expect(page.locator(".js-plotly-plot")).to_contain_text("Shop *owners*")
+    page.keyboard.press("Escape")
+    app.settle().get_by_role("link", name="Its timeline").nth(1).click()
     expect(page.get_by_role("heading", name="Timeline", level=1)).to_be_visible()
-    expect(page.get_by_test_id("stMain").get_by_text("Community 2").first).to_be_visible()
+    expect(page.locator(".st-key-timeline-chart")).to_contain_text("Shop *owners*")
     assert app.outside_requests == []

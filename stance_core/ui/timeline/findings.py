@@ -24,7 +24,7 @@ def show_findings(workspace: Workspace, view: View) -> None:
         return
     with st.container(border=True, gap="xsmall", key="findings"):
         for number, finding in enumerate(found, 1):
-            sentence, link = st.columns([9, 1], gap="xsmall", vertical_alignment="center")
+            sentence, link = st.columns([8, 1], gap="xsmall", vertical_alignment="center")
             sentence.markdown(f"**{number}.** {plain(finding['text'])}")
             with link:
                 if finding["kind"] == "advice":
@@ -40,7 +40,7 @@ def _link_to_advice(workspace: Workspace, view: View) -> None:
     if basis.unscored > basis.model_only:
         st.page_link("pages/models.py", label=":violet[Models]")
     else:
-        st.page_link("pages/label.py", label=":violet[Label]", query_params={"ask": "Random only"})
+        st.page_link("pages/label.py", label=":violet[Add labels]", query_params={"ask": "Random only"})
 
 
 @st.dialog("Evidence", width="large")
