@@ -20,5 +20,8 @@ def export_study(
     workspace: WorkspaceOption = None,
     **options: Any,
 ) -> None:
-    """Write pseudonymous rows without text, draws of the daily net, and a script that checks the findings."""
+    """Write the numbers behind the findings, for a paper.
+
+    The file holds pseudonymous rows without text, draws of the daily net, and a script that checks them.
+    """
     print(f"Wrote {open_workspace(workspace).export_study(target, out, seed, **options)}.")
