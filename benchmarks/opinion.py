@@ -2,8 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import combinations
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from stance_core.opinion.dates import Stretch, as_dates, as_days, period_of
 from stance_core.opinion.effects import event_effects, windows
 from stance_core.opinion.estimate import Opinion, Series
 from stance_core.opinion.findings import findings
-from stance_core.opinion.nets import Z_90
+from stance_core.opinion.nets import Z_90, Nets
 from stance_core.opinion.options import Options
 from stance_core.opinion.posts import UNKNOWN, VALUE
 from stance_core.opinion.segmentation import change_points
@@ -32,13 +31,14 @@ REAL_CHANGE, WINDOW, SHUFFLES, EVENTS = 0.2, 7, 4, 23
 Row = dict[str, float]
 
 
-def _means(bench: Benchmark, cases: dict[str, Callable[[], Iterable[Row]]]) -> pd.DataFrame:
-    """A row per case: the mean of each figure over the draws that have it."""
-    rows = {
-        name: bench.once(name, lambda c: pd.DataFrame(c()).astype(float).mean().to_dict(), case)
-        for name, case in cases.items()
-    }
-    return pd.DataFrame(rows).T.reset_index(names="case").astype(object).fillna("")
+def _means(bench: Benchmark, cases: Mapping[str, Iterable[Row]]) -> pd.DataFrame:
+    """A row per case: the mean of each figure over the draws that have it. Cases must be lazy."""
+
+    def measure(rows: Iterable[Row]) -> Row:
+        return pd.DataFrame(rows).astype(float).mean().to_dict()
+
+    table = pd.DataFrame({name: bench.once(name, measure, rows) for name, rows in cases.items()})
+    return table.T.reset_index(names="case").astype(object).fillna("")
 
 
 def _draws(corpora: Corpus | list[Corpus], design: str, labels: int) -> Iterator[Draw]:
@@ -56,11 +56,8 @@ def _periods(series: Series, period: str) -> list[Stretch]:
 def _adjacent(series: Series, *others: Series) -> list[Stretch]:
     """Every pair of adjacent whole windows: first those before, then those after."""
     pairs = [windows(day, WINDOW) for day in range(series.days[0] + WINDOW, series.days[-1] - WINDOW + 2)]
-    pairs = [
-        pair
-        for pair in pairs
-        if min(s.posts_in(side) for s in (series, *others) for side in pair) >= FEWEST_POSTS
-    ]
+    for one in (series, *others):
+        pairs = [pair for pair in pairs if min(map(one.posts_in, pair)) >= FEWEST_POSTS]
     return [pair[side] for side in (0, 1) for pair in pairs]
 
 
@@ -70,7 +67,13 @@ def _covers(truth: np.ndarray, low: np.ndarray, high: np.ndarray) -> float:
     return ((low <= truth) & (truth <= high))[judged].mean() if judged.any() else np.nan
 
 
-def _judge(draw: Draw, design: str = "undeclared", group: pd.Series | None = None) -> Row:
+def _accuracy(truth: np.ndarray, nets: Nets) -> Row:
+    low, high = nets.net_interval()
+    error, width = abs(nets.net - truth).mean(), (high - low).mean()
+    return {"days covered": _covers(truth, low, high), "day's error": error, "day's width": width}
+
+
+def _judge(draw: Draw, design: str, group: pd.Series | None) -> Row:
     """The truth is the net of the collected posts, from all their labels."""
     opinion = draw.opinion(design, group)
     every, values = opinion.series(Options()), draw.values(opinion)
@@ -78,103 +81,83 @@ def _judge(draw: Draw, design: str = "undeclared", group: pd.Series | None = Non
     def truth(sets: list[tuple[Series, Stretch]], of: np.ndarray = values) -> np.ndarray:
         return np.array([of[series.rows_in(stretch)].mean() for series, stretch in sets])
 
-    row: Row = {"has interval": opinion.method == "calibrated"}
-    for period in ("day", "week"):
-        sets = [(series, stretch) for series in every for stretch in _periods(series, period)]
-        nets = opinion.nets(sets)
-        row[f"{period}s covered"] = _covers(truth(sets), *nets.net_interval())
-        if period == "day":
-            row |= {
-                "day's error": abs(nets.net - truth(sets)).mean(),
-                "day's width": np.diff(nets.net_interval(), axis=0).mean(),
-            }
-    shares = [_covers(truth(sets, values == value), *nets.share_interval(k)) for k, value in enumerate(VALUE)]
+    days, weeks = ([(s, stretch) for s in every for stretch in _periods(s, p)] for p in ("day", "week"))
+    row = {"has interval": float(opinion.method == "calibrated")} | _accuracy(truth(days), opinion.nets(days))
+    nets = opinion.nets(weeks)
+    shares = [_covers(truth(weeks, values == v), *nets.share_interval(k)) for k, v in enumerate(VALUE)]
+    row["weeks covered"] = _covers(truth(weeks), *nets.net_interval())
     row["weeks' shares covered"] = float(np.mean(shares))
 
-    whole = Options().dates
-    if group is None:
-        sets = [(every[0], stretch) for stretch in _adjacent(every[0])]
-    else:
-        sets = [(series, whole) for series in every]
-        row["groups covered"] = _covers(truth(sets), *opinion.nets(sets).net_interval())
-        sets = [(pair[side], whole) for side in (0, 1) for pair in combinations(every, 2)]
-    real, (low, high) = (
-        np.diff(truth(sets).reshape(2, -1), axis=0)[0],
-        opinion.nets(sets).differences().interval,
-    )
-    found = np.where(real > 0, low > 0, high < 0)[abs(real) >= REAL_CHANGE]
-    return row | {
-        "differences covered": _covers(real, low, high),
-        "real ones found": found.mean() if len(found) else np.nan,
-    }
+    sets = [(every[0], stretch) for stretch in _adjacent(every[0])]
+    if group is not None:
+        groups = [(series, Options().dates) for series in every]
+        row["groups covered"] = _covers(truth(groups), *opinion.nets(groups).net_interval())
+        sets = [pair[side] for side in (0, 1) for pair in combinations(groups, 2)]
+    real = np.diff(truth(sets).reshape(2, -1), axis=0)[0]
+    low, high = opinion.nets(sets).differences().interval
+    found = pd.Series(np.where(real > 0, low > 0, high < 0)[abs(real) >= REAL_CHANGE])
+    return row | {"differences covered": _covers(real, low, high), "real ones found": found.mean()}
+
+
+def _judged(
+    corpora: Corpus | list[Corpus],
+    design: str,
+    labels: int,
+    declared: str = "undeclared",
+    group: pd.Series | None = None,
+) -> Iterator[Row]:
+    return (_judge(draw, declared, group) for draw in _draws(corpora, design, labels))
 
 
 def coverage(bench: Benchmark) -> pd.DataFrame:
     """Random labels, imported with no declared design."""
     corpora = {
-        "COVID-CQ": draws.covid_cq(bench.corpora),
+        "COVID-CQ": [draws.covid_cq(bench.corpora)],
         "COVID-19-Stance": draws.covid19_stance(bench.corpora),
     }
-    airlines = draws.airlines(bench.corpora)
-    cases: dict[str, Callable[[], Iterable[Row]]] = {
-        f"{name}, {labels} labels": lambda c=corpus, n=labels: map(_judge, _draws(c, "random", n))  # type: ignore[misc]
-        for name, corpus in corpora.items()
-        for labels in (400, 100, 0)
+    cases = {
+        f"{name}, {n} labels": _judged(c, "random", n) for name, c in corpora.items() for n in (400, 100, 0)
     }
-    cases["airlines, 400 labels"] = lambda: (
-        _judge(draw, group=airlines.rows["airline"]) for draw in _draws(airlines, "random", 400)
-    )
+    airlines = draws.airlines(bench.corpora)
+    cases["airlines, 400 labels"] = _judged(airlines, "random", 400, group=airlines.rows["airline"])
     return _means(bench, cases)
 
 
 def unseen_corpora(bench: Benchmark) -> pd.DataFrame:
-    def judged(corpus: Corpus) -> Callable[[], Iterable[Row]]:
-        return lambda: map(_judge, _draws(corpus, "random", 400))
-
-    return _means(
-        bench, {f"{corpus.name}, 400 labels": judged(corpus) for corpus in draws.unseen(bench.corpora)}
-    )
+    cases = {
+        f"{corpus.name}, 400 labels, {declared}": _judged(corpus, "random", 400, declared)
+        for corpus in draws.unseen(bench.corpora)
+        for declared in ("undeclared", "random")
+    }
+    return _means(bench, cases)
 
 
 def designs(bench: Benchmark) -> pd.DataFrame:
     """Labels that are no simple random sample, and posts that are not independent."""
     corpus, flat, one_class = (load(bench.corpora) for load in (draws.covid_cq, draws.flat, draws.one_class))
+    busy = _draws(draws.busy_account(bench.corpora), "random", 400)
     cases = {
-        "one class at 95%, 110 random": (one_class, "random", 110, "undeclared"),
-        "one class at 95%, 400 random": (one_class, "random", 400, "undeclared"),
-        "300 random then 150 against, flat": (flat, "random then picked", 450, "undeclared"),
-        "300 random then 150 against": (corpus, "random then picked", 450, "undeclared"),
-        "60 rows in a row": (corpus, "first rows", 60, "undeclared"),
-        "60 rows in a row, declared random": (corpus, "first rows", 60, "random"),
-        "first week only": (corpus, "first week", 400, "undeclared"),
-        "equal numbers per class": (corpus, "by class", 400, "undeclared"),
-        "equal numbers per class, declared": (corpus, "by class", 400, "by-class"),
-        "the Label page's audit and queue": (corpus, "queue", 400, "app"),
-        "the same, as one file": (corpus, "queue", 400, "undeclared"),
+        "one class at 95%, 110 random": _judged(one_class, "random", 110),
+        "one class at 95%, 400 random": _judged(one_class, "random", 400),
+        "300 random then 150 against, flat": _judged(flat, "random then picked", 450),
+        "300 random then 150 against": _judged(corpus, "random then picked", 450),
+        "60 rows in a row": _judged(corpus, "first rows", 60),
+        "60 rows in a row, declared random": _judged(corpus, "first rows", 60, "random"),
+        "first week only": _judged(corpus, "first week", 400),
+        "equal numbers per class": _judged(corpus, "by class", 400),
+        "equal numbers per class, declared": _judged(corpus, "by class", 400, "by-class"),
+        "the Label page's audit and queue": _judged(corpus, "queue", 400, "app"),
+        "the same, as one file": _judged(corpus, "queue", 400),
+        "a day with 600 posts by one account": map(_judge_busy_day, busy),
     }
+    return _means(bench, cases)
 
-    def judged(corpus: Corpus, design: str, labels: int, declared: str) -> Callable[[], Iterable[Row]]:
-        return lambda: (_judge(draw, declared) for draw in _draws(corpus, design, labels))
 
-    def busy_day() -> Iterable[Row]:
-        for draw in _draws(draws.busy_account(bench.corpora), "random", 400):
-            opinion = draw.opinion()
-            (series,), day = opinion.series(Options()), Stretch.of("2020-04-18")
-            truth, nets = draw.values(opinion)[series.rows_in(day)].mean(), series.nets([day])
-            row = {
-                "has interval": opinion.method == "calibrated",
-                "days covered": _covers(truth, *nets.net_interval()),
-            }
-            yield row | {
-                "day's error": abs(nets.net[0] - truth),
-                "day's width": np.diff(nets.net_interval(), axis=0).mean(),
-            }
-
-    return _means(
-        bench,
-        {name: judged(*case) for name, case in cases.items()}
-        | {"a day with 600 posts by one account": busy_day},
-    )
+def _judge_busy_day(draw: Draw) -> Row:
+    opinion, day = draw.opinion(), Stretch.of("2020-04-18")
+    (series,) = opinion.series(Options())
+    truth = draw.values(opinion)[series.rows_in(day)].mean(keepdims=True)
+    return {"has interval": float(opinion.method == "calibrated")} | _accuracy(truth, series.nets([day]))
 
 
 def other_authors(bench: Benchmark) -> pd.DataFrame:
@@ -199,9 +182,9 @@ def other_authors(bench: Benchmark) -> pd.DataFrame:
 
     corpus = draws.covid_cq(bench.corpora)
     cases = {
-        "half of COVID-CQ": lambda: judged(corpus, False),
-        "half of COVID-CQ, all labelled": lambda: judged(corpus, True),
-        "half of COVID-19-Stance": lambda: judged(draws.covid19_stance(bench.corpora), False),
+        "half of COVID-CQ": judged(corpus, False),
+        "half of COVID-CQ, all labelled": judged(corpus, True),
+        "half of COVID-19-Stance": judged(draws.covid19_stance(bench.corpora), False),
     }
     return _means(bench, cases)
 
@@ -214,15 +197,10 @@ def false_findings(bench: Benchmark) -> pd.DataFrame:
         for seed, draw in enumerate(_draws(corpus, "random", labels)):
             for random in np.random.default_rng(seed).spawn(SHUFFLES):
                 table = draw.table.assign(created_at=random.permutation(draw.table["created_at"]))
-                yield _claims(
-                    replace(
-                        draw, table=table, labelled=table.index.to_numpy() if all_labelled else draw.labelled
-                    ),
-                    random,
-                )
+                yield _claims(Draw(table, table.index.to_numpy() if all_labelled else draw.labelled), random)
 
-    cases = {f"shuffled, {n} labels": lambda n=n: judged(n) for n in (400, 0)}
-    return _means(bench, cases | {"shuffled, all labelled": lambda: judged(400, all_labelled=True)})
+    cases = {f"shuffled, {n} labels": judged(n) for n in (400, 0)}
+    return _means(bench, cases | {"shuffled, all labelled": judged(400, all_labelled=True)})
 
 
 def _claims(draw: Draw, random: np.random.Generator) -> Row:
@@ -260,7 +238,7 @@ def real_changes(bench: Benchmark) -> pd.DataFrame:
                 ),
             }
 
-    return _means(bench, {f"real order, {n} labels": lambda n=n: judged(n) for n in (400, 100, 0)})  # type: ignore[misc]
+    return _means(bench, {f"real order, {n} labels": judged(n) for n in (400, 100, 0)})
 
 
 def peers(bench: Benchmark) -> pd.DataFrame:
@@ -307,11 +285,7 @@ def speed(bench: Benchmark) -> pd.DataFrame:
             large_study.invent_study(Path(folder), 1_000_000)
             return time_steps(Path(folder))
 
-    return (
-        pd.Series(bench.once("speed", measure), name="seconds")
-        .reset_index(name="seconds")
-        .rename(columns={"index": "step"})
-    )
+    return pd.DataFrame(bench.once("speed", measure).items(), columns=["step", "seconds"])
 
 
 def time_steps(folder: Path) -> dict[str, float]:
