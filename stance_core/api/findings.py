@@ -18,12 +18,13 @@ from stance_core.opinion.results import Finding
 from stance_core.results import ModelCard
 from stance_core.store import extras, timeline
 from stance_core.store.database import Store
+from stance_core.vocabulary import Target
 
 if TYPE_CHECKING:
-    from stance_core.opinion.estimate import Series
+    from stance_core.opinion.estimate import Opinion, Series
     from stance_core.opinion.robustness import Variant
 
-_MOST_COLUMNS = 3
+_MOST_COLUMNS, _MANY_POSTS = 3, 300_000  # each split is a pass over the posts, so with many there is one
 _QUICK_EDGES = 50_000  # finding the communities among more would hold the findings up
 _RETRAINED = ("auto", "lexical")  # the recipes that train in seconds
 
@@ -48,9 +49,7 @@ class FindingService:
         whole = replace(chosen, split=None, groups=())
         if not (every := self.opinions.series(target, whole)):
             return []
-        views = (
-            [chosen] if chosen.split else [replace(chosen, split=split) for split in self._splits(about.id)]
-        )
+        views = [chosen] if chosen.split else [replace(chosen, split=split) for split in self._splits(about)]
         splits = {str(view.split): self.opinions.series(target, view) for view in views}
         effects, points = self.events.effects(target, whole), self.events.turning_points(target, whole)
         return findings(about.name, every[0], effects, points, splits, self.series.basis(about, whole).advice)
@@ -60,26 +59,24 @@ class FindingService:
         from stance_core.opinion.robustness import robustness
 
         found, chosen = self.findings(target, **options), checked(options)
-        posts = self.opinions.opinion(
-            self.opinions.targets.target(target), replace(chosen, split=None, groups=())
-        ).posts
+        about = self.opinions.targets.target(target)
+        whole = self.opinions.opinion(about, replace(chosen, split=None, groups=()))
         variants = {}
-        if posts.is_retweet.any():
+        if whole.posts.is_retweet.any():
             name = "without retweets" if chosen.retweets else "with retweets"
             variants[name] = self._variant(target, replace(chosen, retweets=not chosen.retweets))
-        if posts.author.sizes.max() > 1:
+        if whole.posts.author.sizes.max() > 1:
             voice = "post" if chosen.voice == "author" else "author"
             variants[f"one voice per {voice}"] = self._variant(target, replace(chosen, voice=voice))
-        if found and (card := self.models.model_card(target)):
-            for name, predictions in self._other_predictions(target, card, chosen).items():
+        if found and whole.labels.model_only.any() and (card := self.models.model_card(target)):
+            for name, predictions in self._other_predictions(target, card, whole).items():
                 variants[name] = self._variant(target, chosen, predictions)
         return robustness(found, self._variant(target, chosen), variants)
 
-    def _splits(self, target_id: int) -> list[str]:
-        columns = self.store.look_up(timeline.grouping_columns, target_id)
-        columns = [name for name in columns if name not in self.store.look_up(extras.identifying)][
-            :_MOST_COLUMNS
-        ]
+    def _splits(self, target: Target) -> list[str]:
+        columns = self.store.look_up(timeline.grouping_columns, target.id)
+        columns = [name for name in columns if name not in self.store.look_up(extras.identifying)]
+        columns = columns[: _MOST_COLUMNS if len(self.opinions.dated_posts(target)) <= _MANY_POSTS else 1]
         networked = 0 < sum(self.opinions.network.relations().values()) <= _QUICK_EDGES
         has_communities = networked and not self.opinions.network.communities().empty
         return list(dict.fromkeys([*columns, BY_COMMUNITY] if has_communities else columns))
@@ -99,12 +96,9 @@ class FindingService:
 
         return series_of
 
-    def _other_predictions(self, target: str, card: ModelCard, options: Options) -> dict[str, pd.DataFrame]:
+    def _other_predictions(self, target: str, card: ModelCard, opinion: "Opinion") -> dict[str, pd.DataFrame]:
         about = self.opinions.targets.target(target)
-        opinion = self.opinions.opinion(about, replace(options, split=None, groups=()))
         used, others = {name for name, weight in card["channels"].items() if weight}, {}
-        if not opinion.labels.model_only.any():
-            return {}
         if "text" in card["channels"] and used - {"text"}:
             others["text alone"] = self.store.fetch(timeline.channel_predictions, about, "text")
         if card["recipe"] in _RETRAINED and card["labels"] and not card["distilled"]:

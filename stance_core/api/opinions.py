@@ -157,12 +157,18 @@ class OpinionService:
 
     def _split_values(self, target: Target, options: Options) -> pd.Categorical:
         """What each of the chosen posts is split by."""
-        values = self.store.cached_large(
-            ("split", options.split, options.files), lambda: self._split(options).set_index("key")["value"]
-        )
-        return pd.Categorical(
-            values.reindex(self._chosen_posts(target, options).key).fillna(MISSING).astype("str")
-        )
+
+        def align() -> pd.Categorical:
+            keys, values = self.store.cached_large(("split", options.split, options.files), read)
+            rows = keys.get_indexer(self._chosen_posts(target, options).key)
+            return values.take(rows, allow_fill=True, fill_value=MISSING)
+
+        def read() -> tuple[pd.Index, pd.Categorical]:
+            table = self._split(options)
+            values = pd.Categorical(table["value"].astype("str"))
+            return pd.Index(table["key"]), values.set_categories(values.categories.union([MISSING]))
+
+        return self.store.cached_large(("values", target, options.split, options.files), align)
 
     def _largest(self, target: Target, options: Options) -> list[str]:
         key = (by_size, target, options.files, options.split)
