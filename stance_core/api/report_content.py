@@ -17,6 +17,7 @@ from stance_core.api.opinions import checked
 from stance_core.api.series import SeriesService
 from stance_core.charts import tables
 from stance_core.charts.event_marks import near_posts
+from stance_core.charts.opinion import with_periods
 from stance_core.charts.report import Note, Part, Report, Section, Subheading
 from stance_core.opinion import wording
 from stance_core.opinion.basis import Basis
@@ -95,7 +96,8 @@ class ReportContent:
         effects = self.events.event_effects(self.targets, **self._unsplit)
         if effects.empty:
             return []
-        near = near_posts(effects, *map(pd.Timestamp, self._days))
+        drawn = with_periods(self.series.timeline(self.targets, **self._unsplit))
+        near = near_posts(effects, drawn["date"].min(), drawn["last_date"].max())
         corrected = all(basis.method != "counted" for basis in self._bases.values())
         caption = wording.effects_caption(checked(self.options), corrected)
         if far := effects["event"].nunique() - near["event"].nunique():

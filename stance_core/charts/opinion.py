@@ -12,7 +12,6 @@ from stance_core.charts.style import (
     ACCENT,
     GREY,
     STANCE_COLOURS,
-    error_bars,
     literal,
     translucent,
 )
@@ -57,7 +56,7 @@ def opinion_chart(
     for number, (name, part) in enumerate(series):
         traces = _curves(part, number, measure)
         turns = changes[changes["series"] == name] if "series" in changes else changes
-        traces += [_turning_points(turns)] if len(turns) else []
+        traces += _turning_points(turns) if len(turns) else []
         heading = f"<b>{literal(name)}</b> · {part['posts'].sum():,} posts" if name else ""
         panels.append(Panel(traces, height, scale if name else scale | {"title": MEASURES[measure]}, heading))
     panels.append(Panel(_volume(rows), 46, {"title": "Posts", "nticks": 3}))
@@ -83,11 +82,11 @@ def with_periods(timeline: pd.DataFrame) -> pd.DataFrame:
 
 def shade_stretches(figure: go.Figure, stretches: Sequence[str]) -> go.Figure:
     """A copy with these stretches of dates marked A and B."""
-    marked = go.Figure(figure)
+    marked, edge = go.Figure(figure), {"color": translucent(ACCENT, 0.6), "width": 1}
     for letter, stretch in zip("AB", stretches, strict=False):
         first, last = map(pd.Timestamp, stretch.split(".."))
         label = {"text": f"<b>{letter}</b>", "textposition": "top center", "font": {"color": ACCENT}}
-        marked.layout.shapes += (_shade(marked, first, last, ACCENT) | {"label": label},)
+        marked.layout.shapes += (_shade(marked, first, last, ACCENT) | {"label": label, "line": edge},)
     return marked
 
 
@@ -156,15 +155,17 @@ def _band(rows: pd.DataFrame, name: str, colour: str) -> go.Scatter:
     return band.update(name="90% interval", showlegend=False, hoverinfo="skip")
 
 
-def _turning_points(changes: pd.DataFrame) -> go.Scatter:
+def _turning_points(changes: pd.DataFrame) -> list[go.Scatter]:
     """Between the two levels, where the first day at the new one begins. The bar is the range of the date."""
-    low, date, high = (
-        changes[name].to_numpy("M8[ms]").astype(float) for name in ("date_low", "date", "date_high")
+    level = (changes["before"] + changes["after"]) / 2
+    ends = zip(changes["date_low"] - _HALF_DAY, changes["date_high"] - _HALF_DAY, strict=True)
+    ranges = go.Scatter(
+        x=[x for low, high in ends for x in (low, high, None)], y=level.repeat(3), mode="lines"
     )
-    return go.Scatter(
+    ranges.update(line={"color": _TURN_COLOUR, "width": 3}, showlegend=False, hoverinfo="skip")
+    marks = go.Scatter(
         x=changes["date"] - _HALF_DAY,
-        y=(changes["before"] + changes["after"]) / 2,
-        error_x=error_bars(date, low, high, _TURN_COLOUR),
+        y=level,
         name="turning point",
         mode="markers",
         marker={"symbol": "diamond", "size": 11, "color": _TURN_COLOUR},
@@ -176,6 +177,7 @@ def _turning_points(changes: pd.DataFrame) -> go.Scatter:
         ],
         hovertemplate="%{text}<extra></extra>",
     )
+    return [ranges, marks]
 
 
 def _volume(rows: pd.DataFrame) -> list[go.Bar]:

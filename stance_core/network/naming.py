@@ -5,7 +5,7 @@ import pandas as pd
 from stance_core.features.keywords import distinctive_words
 from stance_core.network.names import POOLED
 
-AUTHORS, POSTS_EACH = 400, 5  # sampled from each community
+AUTHORS, POSTS_EACH = 1000, 3  # sampled from each community
 _CANDIDATES, _WORDS = 40, 3
 
 

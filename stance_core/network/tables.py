@@ -33,9 +33,8 @@ class NetworkTables:
     def __init__(self, store: Store, features: Features) -> None:
         self._store, self._features = store, features
         self._view = ""  # In the names of the tables that depend on who counts as an author.
-        with store.read() as db:
-            self.edge_counts = network.edge_counts(db)
-            self._folder = features.cache / GRAPHS / f"network-{VERSION}-{network.fingerprint(db)}"
+        self._folder = features.cache / GRAPHS / f"network-{VERSION}-{store.fetch(network.fingerprint)}"
+        self.edge_counts = store.look_up(network.edge_counts)
 
     @cached_property
     def accounts(self) -> pd.DataFrame:

@@ -11,7 +11,7 @@ _KINDS = ("restriction", "easing", "other")
 
 
 def edit_policy(workspace: Workspace) -> None:
-    events, levels = st.columns([3, 2], gap="large")
+    events, levels = st.columns([2, 1], gap="large")
     with events:
         _edit_events(workspace)
     with levels:
@@ -32,9 +32,9 @@ def _edit_events(workspace: Workspace) -> None:
             hide_index=True,
             column_config={
                 "date": st.column_config.DateColumn("Date", format="YYYY-MM-DD", width=110),
-                "title": st.column_config.TextColumn("Title", width="medium"),
+                "title": st.column_config.TextColumn("Title", width=300),
                 "kind": st.column_config.SelectboxColumn(
-                    "Kind", options=list(dict.fromkeys([*_KINDS, *events["kind"]])), width=120
+                    "Kind", options=list(dict.fromkeys([*_KINDS, *events["kind"]])), width=100
                 ),
             },
         )
