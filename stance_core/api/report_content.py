@@ -22,10 +22,13 @@ from stance_core.charts.report import Note, Part, Report, Section, Subheading
 from stance_core.opinion import wording
 from stance_core.opinion.basis import Basis
 from stance_core.opinion.dates import Stretch
+from stance_core.opinion.options import BY_COMMUNITY
 from stance_core.opinion.phrases import listed
 from stance_core.opinion.results import Finding
 from stance_core.wording import INVENTED, SYNTHETIC, counted, outdated, scores
 
+_BRACKETS = "Figures in brackets, where there are any, are 90% intervals."
+_COMMUNITIES = "A community is a set of authors who follow, repost or mention the same accounts."
 _EVIDENCE = {"level": "chart", "trend": "changes", "change": "changes", "groups": "groups", "advice": "data"}
 
 
@@ -100,6 +103,8 @@ class ReportContent:
         near = near_posts(effects, drawn["date"].min(), drawn["last_date"].max())
         corrected = all(basis.method != "counted" for basis in self._bases.values())
         caption = wording.effects_caption(checked(self.options), corrected)
+        clear = near[near["finding"].str.endswith("after") & (near["note"] != "")].drop_duplicates("event")
+        caption += "".join(f" Event {row.event}: {row.note}" for row in clear.itertuples())
         if far := effects["event"].nunique() - near["event"].nunique():
             caption += f" Not listed: {counted(far, 'event')} outside the dates of these posts."
         return [
@@ -120,7 +125,8 @@ class ReportContent:
             if options.get("period", "day") == "day" and split != self.options.get("split"):
                 options["smooth"] = usual_smoothing(int(whole["posts"].median()), days)
             chart = self.charts.plain_chart(self.targets, "net", options)
-            parts += [Subheading(f"By {split}"), table.rename(columns={"Series": "Group"}), chart]
+            note = Note(f"{_COMMUNITIES} {_BRACKETS}" if split == BY_COMMUNITY else _BRACKETS)
+            parts += [Subheading(f"By {split}"), table.rename(columns={"Series": "Group"}), note, chart]
         return parts
 
     def _changes(self) -> list[Part]:
@@ -149,8 +155,7 @@ class ReportContent:
         months = pd.concat([row for row in rows if len(row)], ignore_index=True).dropna(subset="posts")
         table = tables.shares_table(months)
         table.insert(0, "Dates", list(map(tables.dates, months["date"], months["last_date"])))
-        has_intervals = (months["net_low"] < months["net_high"]).any()
-        return [table, Note("In brackets: 90% intervals.")] if has_intervals else [table]
+        return [table, Note(_BRACKETS)]
 
     def _score(self) -> list[Part]:
         chart = self.charts.plain_chart(self.targets, "score", self._unsplit)

@@ -125,7 +125,7 @@ class StudyService:
             return None
         settings = {name: _without_folder(value) for name, value in card["options"]["settings"].items()}
         pretrained = dict(_revisions(self.models.model(target)[1]))
-        facts = {"labels": card["labels"], "channels": card["channels"], "quality": card["quality"]}
+        facts = {"labels": card["labels"], "weights": card["channels"], "quality": card["quality"]}
         return {**card["options"], "settings": settings, **facts, "revisions": pretrained}
 
 

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from stance_core.charts.style import literal, styled
 
 LINE, AXIS = 16, 42  # the pixels of a line of small text, and of the time axis's labels
-_GAP, _HEADING, _NOTE_WIDTH = 14, 26, 112
+_GAP, _HEADING, _NOTE_WIDTH = 14, 26, 98
 
 
 @dataclass(frozen=True)
