@@ -56,8 +56,8 @@ def covid_cq(folder: Path) -> pd.DataFrame:
     return posts(folder / "covid_cq" / "posts.csv")
 
 
-def vaxxstance(folder: Path) -> pd.DataFrame:
-    return posts(folder / "vaxxstance_basque" / "posts.csv")
+def vaxxstance(folder: Path, language: str = "basque") -> pd.DataFrame:
+    return posts(folder / f"vaxxstance_{language}" / "posts.csv")
 
 
 def edges(folder: Path, corpus: str) -> pd.DataFrame:

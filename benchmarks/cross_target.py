@@ -57,12 +57,12 @@ def result(benchmark: Benchmark, recipe: str, cell: Cell) -> Result:
     key = "-".join(map(str, [recipe, *vars(cell).values()])).replace(" ", "_")
     kept = benchmark.once(key, measure, *arguments) if recipe in _KEPT else measure(*arguments)
     outcome = Outcome.from_bytes(base64.b64decode(kept["outcome"]))
-    split = _split(benchmark.corpora, cell.corpus, cell.destination, cell.seed)
+    split = official_split(benchmark.corpora, cell.corpus, cell.destination, cell.seed)
     return Result(split, outcome, kept["seconds"], kept["cpu_seconds"])
 
 
 def measure(folder: Path, recipe: str, cell: Cell) -> dict[str, Any]:
-    split = _split(folder, cell.corpus, cell.destination, cell.seed)
+    split = official_split(folder, cell.corpus, cell.destination, cell.seed)
     source = split.sample_source(
         Source(cell.source, posts(folder, cell.corpus, "train")[cell.source]), SOURCE_POSTS[cell.corpus]
     )
@@ -89,7 +89,7 @@ def features(folder: Path, corpus: str) -> Features:
 
 
 @cache
-def _split(folder: Path, corpus: str, destination: str, seed: int) -> Split:
+def official_split(folder: Path, corpus: str, destination: str, seed: int) -> Split:
     """The corpus's own test set."""
     test, others = (posts(folder, corpus, part)[destination] for part in ("test", "train"))
     classes = corpora.TWO_CLASSES if corpus == "pstance" else STANCES

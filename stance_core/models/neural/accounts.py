@@ -21,10 +21,20 @@ def learn_accounts(
     truth = task.codes(posts)[rows >= 0]
     if len(np.unique(truth)) < 2:
         return None
-    vectors = features.embedding(relation, method)[end]
+    vectors = _standardised(features.embedding(relation, method)[end], rows[rows >= 0])
 
     def build() -> nn.Module:
         return nn.Sequential(nn.Dropout(schedule.dropout), nn.Linear(vectors.shape[1], len(task.classes)))
 
     network = training.fit(build, {"input": vectors[rows[rows >= 0]]}, truth, schedule, task.seed)
     return AccountChannel(accounts, training.probabilities(network, {"input": vectors}))
+
+
+def _standardised(vectors: np.ndarray, learned: np.ndarray) -> np.ndarray:
+    """Centred on the `learned` rows, and scaled so that their columns' mean variance is 1.
+
+    Raw node2vec vectors are small and share a large mean. On those, the paper's few hundred steps of plain
+    SGD end long before the classifier has converged, and it gives little but the commonest class.
+    """
+    centred = vectors - vectors[learned].mean(0, dtype=np.float32)
+    return centred / max(np.sqrt(np.mean(centred[learned] ** 2)), 1e-3)

@@ -85,7 +85,7 @@ def test_ct_tn_outvotes_a_text_that_says_nothing_and_shares_its_fine_tuning(tiny
     workspace.import_edges(pd.concat([follows, follows.assign(relation="likes")]))
     stages = []
     with progress.listen(lambda stage, *_: stages.append(stage)):
-        settings = tiny | {"epochs": 1, "graph": "spectral", "network_learning_rate": 0.5}
+        settings = tiny | {"epochs": 1, "graph": "spectral"}
         number = workspace.experiment("tolls", "trams", 20, 24, ["ct-tn", "roberta"], settings)
     results = workspace.results(number)
     ct_tn, roberta = (results.where(model) for model in results.models)
@@ -96,6 +96,17 @@ def test_ct_tn_outvotes_a_text_that_says_nothing_and_shares_its_fine_tuning(tiny
     assert roberta.runs[0].seconds < ct_tn.runs[0].seconds
     for fusion in ("learned", "concatenation"):
         assert ct_tn.ablate(["text", "friends"], fusion).scores["macro_f1"].item() > 0.8
+
+
+def test_a_graph_channel_learns_from_small_vectors_in_the_papers_schedule(tmp_path, monkeypatch):
+    """As node2vec's are: small, and far from the origin. One author in five is of the rarer class."""
+    study = camps.posts(count=100).query("target == 'tolls'")
+    study["stance"] = np.where(np.arange(100) % 5, "against", "favor")
+    features = Features(tmp_path, camps.edges(study))
+    vectors = 0.2 + 0.1 * features.embedding("follows", "spectral")["source"]
+    monkeypatch.setattr(features, "embedding", lambda *_: {"source": vectors})
+    model = train(get_recipe("ct-tn"), Task("tolls", CLASSES, study[:60]), features, ["friends"]).model
+    assert model.predict(study[60:], features).stances.tolist() == study["stance"][60:].tolist()
 
 
 def test_crossnet_reads_a_glove_file(tmp_path):
