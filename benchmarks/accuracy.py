@@ -105,6 +105,15 @@ def vaxxstance(edges: str, folder: Path, recipe: str, seed: int) -> float:
     return macro_f1(rows["stance"], predicted, STANCES)
 
 
+def vaxxstance_text(language: str, labels: int, folder: Path, recipe: str, seed: int) -> float:
+    """Two fixed fifths of the posts, by author, are the test set. Nothing was chosen on them."""
+    rows = corpora.vaxxstance(folder, language)
+    tested = assign_folds(rows, seed=0) < 2
+    return mean_f1(
+        recipe, [drawn("vaccines", rows[~tested], labels, STANCES, seed)], {"vaccines": rows[tested]}
+    )
+
+
 Case = Callable[[Path, str, int], float]
 
 
@@ -126,6 +135,14 @@ def text(bench: Benchmark) -> pd.DataFrame:
         **{f"P-Stance, six pairs, {shots} shots": partial(pstance_pairs, shots) for shots in (0, 100, 400)},
         **{f"COVID-19-Stance, {labels} labels": partial(covid, labels) for labels in (0, 100)},
         "SemEval-2016 task A, all labels": semeval,
+    }
+    return measure(bench, cases)
+
+
+def languages(bench: Benchmark) -> pd.DataFrame:
+    cases: dict[str, Case] = {
+        f"VaxxStance {language.title()}, {labels} labels": partial(vaxxstance_text, language, labels)
+        for language, labels in product(("spanish", "basque"), (0, 100, 300))
     }
     return measure(bench, cases)
 
@@ -237,4 +254,4 @@ def student(bench: Benchmark) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    Benchmark("accuracy", __doc__).run(text, first_reading, networks, cross_validation, student)
+    Benchmark("accuracy", __doc__).run(text, languages, first_reading, networks, cross_validation, student)

@@ -1,6 +1,6 @@
 """The dictionaries that describe a model. They are stored, and printed by `--json`, as they are."""
 
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 
 class Quality(TypedDict):
@@ -32,6 +32,17 @@ class Distillation(TypedDict):
     automatic_labels: int
 
 
+Coverage = Literal["trained", "untrained", "words", "unknown"]
+
+
+class LanguageCoverage(TypedDict):
+    code: str
+    name: str
+    share: float  # of the labelled posts and up to 1,000 others
+    labels: int
+    coverage: Coverage
+
+
 class StoredCard(TypedDict):
     recipe: str
     options: TrainOptions
@@ -43,6 +54,7 @@ class StoredCard(TypedDict):
     channels: dict[str, float]
     fusion: str
     remarks: list[str]
+    languages: NotRequired[list[LanguageCoverage]]
     cross_validates: bool
     quality: Quality | None
 

@@ -171,7 +171,7 @@ class ModelService:
     ) -> ModelCard:
         """Store `trained` as the target's model."""
         from stance_core.evaluation.held_out import cross_validated
-        from stance_core.models import scoring, storage
+        from stance_core.models import coverage, scoring, storage
 
         progress.report("Saving the model")
         about, model_id = self.targets.target(target), secrets.token_hex(8)
@@ -187,6 +187,7 @@ class ModelService:
             "channels": trained.model.fusion.weights,
             "fusion": trained.model.fusion.method,
             "remarks": trained.remarks(task),
+            "languages": coverage.coverage_of(trained.model.channels.get("text")),
             "cross_validates": trained.held_out is not None or task.labelled.empty,
             "quality": cross_validated(task, trained.held_out),
         }

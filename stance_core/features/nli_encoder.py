@@ -7,6 +7,7 @@ import torch
 
 from stance_core.features import int8, runtime
 from stance_core.features.hub import Checkpoint
+from stance_core.features.nli import entailment_label
 from stance_core.features.shared_pass import LAYERS, Pooled, SharedPass
 
 # One batch of varied input for int8 to find its scales on. It is fixed, so that results repeat.
@@ -32,8 +33,7 @@ class NliEncoder:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.tokenizer = runtime.load_tokenizer(checkpoint)
         self.model = runtime.load_model(checkpoint, "AutoModelForSequenceClassification")
-        labels = self.model.config.id2label
-        self.entailment = next((n for n, name in labels.items() if name.lower().startswith("entail")), None)
+        self.entailment = entailment_label(self.model.config.id2label)
         quick = self.entailment is not None and SharedPass.supports(self.model.config)
         self.shared = SharedPass(self.model, self.tokenizer) if quick else None
         if quick and runtime.arithmetic() == "int8" and self.model.device.type == "cpu":

@@ -11,12 +11,13 @@ from scipy.special import softmax
 from stance_core.features.hub import Checkpoint
 from stance_core.features.source import Features
 from stance_core.features.words import bag_of_words
-from stance_core.models.channel import Channel, Learned
+from stance_core.models.channel import Learned
+from stance_core.models.coverage import TextReader
 from stance_core.models.folds import FOLDS
 from stance_core.models.ridge import Linear, Matrix, Ridge
 from stance_core.models.stacking import Head, WeightPrior, logits, stack
 from stance_core.models.task import Source, Task, fingerprint
-from stance_core.models.zero_shot import FEW_LABELS, FEWEST_POSTS, POOL, zero_shot_heads
+from stance_core.models.zero_shot import FEW_LABELS, FEWEST_POSTS, POOL, verdict_bias, zero_shot_heads
 
 _PENALTY = {"states": 0.8, "words": 0.5}
 _OWN = {"states": WeightPrior(3.5, 1.0), "words": WeightPrior(2.5, 1.5)}
@@ -24,7 +25,7 @@ _SOURCE = {"states": WeightPrior(1.5, 0.7), "words": WeightPrior(0.5, 0.7, may_b
 
 
 @dataclass(frozen=True)
-class TextChannel(Channel):
+class TextChannel(TextReader):
     topic: str
     encoder: Checkpoint | None
     heads: dict[str, Linear]
@@ -53,7 +54,7 @@ def learn_text(task: Task, features: Features, encoder: Checkpoint | None) -> Le
     texts = [*task.labelled["text"], *pool] or [task.topic]
     views = read_views(pd.DataFrame({"text": texts}), task.topic, encoder, features)
 
-    heads = zero_shot_heads(views, classes, count)
+    heads = zero_shot_heads(views, classes, count, verdict_bias(encoder, task.topic, features))
     for source in task.usable_sources:
         heads += _source_heads(source, task, views, encoder, features)
     if len(np.unique(task.truth)) > 1:

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from stance_core.features.hub import Checkpoint
+from stance_core.features.nli import MULTILINGUAL_ENCODER
+from stance_core.features.source import Features
 from stance_core.features.words import WIDTH, column_of
 from stance_core.models.ridge import Linear, Matrix, Ridge
 from stance_core.models.stacking import Head, WeightPrior
@@ -13,6 +16,14 @@ FEWEST_POSTS = 50
 
 # A post that entails neither hypothesis at these log-odds takes no stance.
 _NONE_ODDS = -4.0
+# Posts that take no stance, and how far beyond their log-odds a post must go to take one.
+_NEUTRAL_POSTS = (
+    "A report on {} was published today.",
+    "What is the latest on {}?",
+    "Here is some information about {}.",
+    "People are talking about {}.",
+)
+_BEYOND_NEUTRAL = 2.0
 
 _FAVOR = """support, supports, supporting, agree, thank, thanks, grateful, proud, love, great, good, best,
 glad, right thing, well done, works, working, necessary, needed, protect, protects, save lives, saves, safe,
@@ -22,7 +33,19 @@ ridiculous, useless, pointless, insane, lie, lies, liar, hoax, scam, fraud, corr
 disaster, failed, failure, destroy, destroying, ruin, ruined, refuse, resign, never, sick of, tired of"""
 
 
-def zero_shot_heads(views: dict[str, Matrix], classes: int, labelled: int) -> list[Head]:
+def verdict_bias(encoder: Checkpoint | None, topic: str, features: Features) -> np.ndarray:
+    """What is added to the log-odds of favor, against and none.
+
+    The multilingual model finds nine posts in ten in favor, so its verdicts are taken relative to those on
+    neutral posts: contextual calibration (Zhao et al. 2021).
+    """
+    if not encoder or encoder.name != MULTILINGUAL_ENCODER:
+        return np.array([0, 0, _NONE_ODDS])
+    neutral = features.nli_features(encoder, topic, [post.format(topic) for post in _NEUTRAL_POSTS])
+    return np.append(-neutral.entailment.mean(0), _BEYOND_NEUTRAL)
+
+
+def zero_shot_heads(views: dict[str, Matrix], classes: int, labelled: int, bias: np.ndarray) -> list[Head]:
     """The heads that need no label. The first `labelled` rows of each view are the labelled posts."""
 
     def head(view: str, linear: Linear, prior: WeightPrior) -> Head:
@@ -30,7 +53,7 @@ def zero_shot_heads(views: dict[str, Matrix], classes: int, labelled: int) -> li
 
     if "entailment" not in views:
         return [head("words", _cue_words(classes), WeightPrior(0.5, 0.3))]
-    verdict = Linear(np.eye(2, classes, dtype=np.float32), np.array([0, 0, _NONE_ODDS][:classes]))
+    verdict = Linear(np.eye(2, classes, dtype=np.float32), bias[:classes])
     if labelled >= FEW_LABELS or len(views["states"]) < FEWEST_POSTS:
         return [head("entailment", verdict, WeightPrior(0.1, 0.1))]
     self_trained = _self_train(views["states"], verdict(views["entailment"]))

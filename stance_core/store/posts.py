@@ -12,7 +12,7 @@ def labelled(db: Connection, target: Target) -> pd.DataFrame:
     """Posts with an agreed label of one of the target's classes."""
     return frame(
         db,
-        """SELECT id, author, text, stance, origin FROM stances
+        """SELECT id, author, text, lang, stance, origin FROM stances
            WHERE target_id = ? AND list_contains(?, stance) ORDER BY id""",
         target.id,
         list(target.classes),
@@ -23,7 +23,7 @@ def unlabelled(db: Connection, target: Target, limit: int, seed: int = 0) -> pd.
     """A random sample of distinct texts. It keeps its order as labels arrive, so its features stay cached."""
     sample = frame(
         db,
-        """SELECT id, author, text, text_key FROM stances WHERE target_id = $1 AND stance IS NULL
+        """SELECT id, author, text, lang, text_key FROM stances WHERE target_id = $1 AND stance IS NULL
            ORDER BY hash(id, $2::BIGINT) LIMIT 3 * $3""",
         target.id,
         seed,
@@ -35,7 +35,7 @@ def unlabelled(db: Connection, target: Target, limit: int, seed: int = 0) -> pd.
 def write_unscored(db: Connection, target: Target, folder: Path) -> None:
     """The posts with no prediction, as Parquet shards in random order: any first part is a fair sample."""
     db.execute(
-        """COPY (SELECT id, author, text FROM stances
+        """COPY (SELECT id, author, text, lang FROM stances
                  WHERE target_id = $target AND predicted IS NULL ORDER BY hash(id))
            TO $folder (FORMAT parquet, ROW_GROUP_SIZE 8192, ROW_GROUPS_PER_FILE 1)""",
         {"target": target.id, "folder": str(folder)},

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from stance_core.features.language import written_in
 from stance_core.features.source import Features
 from stance_core.models.channel import Channel
 from stance_core.models.distillation.loop import DistillationStrategy, with_automatic
@@ -71,10 +70,10 @@ class CoTraining(DistillationStrategy):
 def _with_student_heads(teacher: Channel, posts: pd.DataFrame, task: Task, features: Features) -> Channel:
     """The teacher blended with a class-balanced head per view, trained on `posts`."""
     if isinstance(teacher, ByLanguage):
-        covered = written_in(posts["text"], teacher.languages)
+        covered = teacher.covers(posts)
         encoded = _with_student_heads(teacher.covered, posts[covered], task, features)
         others = _with_student_heads(teacher.others, posts[~covered], task, features)
-        return ByLanguage(teacher.languages, encoded, others)
+        return replace(teacher, covered=encoded, others=others)
     assert isinstance(teacher, TextChannel)
     if len(posts) < FEWEST_POSTS or posts["stance"].nunique() < 2:
         return teacher

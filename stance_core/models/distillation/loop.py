@@ -65,4 +65,4 @@ def joined(predictions: list[Prediction]) -> Prediction:
 def with_automatic(manual: pd.DataFrame, task: Task, stances: np.ndarray) -> pd.DataFrame:
     """The manual labels, then the task's first unlabelled posts with these stances."""
     automatic = task.unlabelled.head(len(stances)).assign(stance=stances)
-    return pd.concat([manual, automatic], ignore_index=True)[["author", "text", "stance"]]
+    return pd.concat([manual, automatic], ignore_index=True).filter(["author", "text", "lang", "stance"])

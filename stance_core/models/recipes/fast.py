@@ -13,12 +13,14 @@ from stance_core.features import hub, nli
 from stance_core.features.hub import Checkpoint
 from stance_core.features.source import Features
 from stance_core.features.words import bag_of_words
-from stance_core.models.channel import Channel, Learned
+from stance_core.models.channel import Learned
+from stance_core.models.coverage import TextReader, coverage_of, describe
 from stance_core.models.fusion import log_odds
 from stance_core.models.queue import margins
 from stance_core.models.recipes.auto import Auto
 from stance_core.models.ridge import Linear, Ridge
 from stance_core.models.task import Task
+from stance_core.results import LanguageCoverage
 
 _SHORT_HYPOTHESES = nli.HYPOTHESES[2:]
 _FEWEST_POSTS = 200
@@ -73,7 +75,9 @@ class Fast(Auto):
             f"The student gives the same stance as `auto` on {np.equal(*answers).mean():.0%} of {size:,} "
             "posts that it did not learn from."
         )
-        return Learned(replace(student, note=note), held_out, by_fold)
+        coverage = tuple(_as_student(row) for row in coverage_of(teacher.channel))
+        note = " ".join([note, *describe(coverage)])
+        return Learned(replace(student, note=note, coverage=coverage), held_out, by_fold)
 
     def _students(
         self, teacher_logits: list, posts: pd.DataFrame, holdout: pd.DataFrame, topic: str, features: Features
@@ -93,7 +97,7 @@ class Fast(Auto):
 
 
 @dataclass(frozen=True)
-class Cascade(Channel):
+class Cascade(TextReader):
     """A student in two stages: words settle most posts, and a small encoder reads the doubtful ones."""
 
     topic: str
@@ -106,7 +110,6 @@ class Cascade(Channel):
     """On the encoder's states."""
     rest: Linear
     """On words: the residual of the second stage."""
-    note: str = ""
 
     def predict(self, posts: pd.DataFrame, features: Features) -> np.ndarray:
         words = bag_of_words(posts["text"].tolist())
@@ -116,8 +119,10 @@ class Cascade(Channel):
             scores[doubtful] = self.second(states) + self.rest(words[doubtful])
         return softmax(scores, axis=1)
 
-    def remark(self) -> str:
-        return self.note
+
+def _as_student(row: LanguageCoverage) -> LanguageCoverage:
+    """The student's encoder is an English one, whatever its teacher read."""
+    return row if row["code"] == "en" else {**row, "coverage": "untrained"}
 
 
 def _states(posts: pd.DataFrame, topic: str, encoder: Checkpoint, features: Features) -> np.ndarray:
