@@ -47,7 +47,7 @@ class ModelService:
         The model replaces the one before, and that one's predictions. If nothing it would learn from has
         changed, the current model is kept.
         """
-        from stance_core.models import storage
+        from stance_core.models import coverage, storage
         from stance_core.models.model import train
 
         chosen = get_recipe(recipe, settings)
@@ -65,6 +65,7 @@ class ModelService:
             card
             and (card["stale"], card["options"], card["distilled"]) == (False, options, None)
             and card["unlabelled"] >= len(task.unlabelled)
+            and not coverage.has_shifted(card.get("languages", []), task)
             and storage.is_intact(models.folder(self.store, card["id"]))
         ):
             return card

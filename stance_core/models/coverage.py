@@ -1,12 +1,15 @@
 """The languages of a study's posts, and how far its model covers each."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
+from stance_core.features.language import languages_of, usual_language
 from stance_core.models.channel import Channel
+from stance_core.models.task import Task
+from stance_core.models.zero_shot import POOL
 from stance_core.results import Coverage, LanguageCoverage
 
 _NAMES = dict(
@@ -26,6 +29,8 @@ _EXPLANATIONS: dict[Coverage, str] = {
 }
 # A remark leaves rarer languages unnamed, since many of them are errors of detection.
 _NAMED_SHARE = 0.02
+# A model is trained anew once the share of English posts has moved by this much.
+_SHIFT = 0.03
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,20 @@ class TextReader(Channel):
 def coverage_of(channel: Channel | None) -> list[LanguageCoverage]:
     """Empty for a channel that does not tell languages apart."""
     return list(channel.coverage) if isinstance(channel, TextReader) else []
+
+
+def study_languages(task: Task) -> tuple[str, np.ndarray]:
+    """The usual language; and that of each labelled post, then of each of a sample of the others."""
+    posts = pd.concat([task.labelled, task.unlabelled.head(POOL)])
+    usual = usual_language(posts)
+    return usual, languages_of(posts, usual)
+
+
+def has_shifted(coverage: Sequence[LanguageCoverage], task: Task) -> bool:
+    """Whether posts in other languages have come or gone since `coverage` was measured."""
+    if not coverage or not len(codes := study_languages(task)[1]):
+        return False
+    return abs(np.mean(codes == "en") - sum(row["share"] for row in coverage if row["code"] == "en")) > _SHIFT
 
 
 def measure(

@@ -75,13 +75,16 @@ def test_stray_posts_fetch_no_second_model(english, strays, features):
 
 
 def test_an_english_study_gets_no_remark(features):
-    assert learn(features, study(en=10)).remarks() == []
+    assert learn(features, study(en=10)).model.channels["text"].remark() == ""
 
 
 def test_a_study_in_another_language_is_told_that_it_needs_labels(features):
     trained = learn(features, study(), study(es=10))
     assert trained.model.channels["text"].encoder.name == SMALL_ENCODER
-    assert "Spanish (100%)" in trained.remarks()[0] and "Label about 100" in trained.remarks()[0]
+    assert (
+        "Spanish (100%)" in trained.model.channels["text"].remark()
+        and "Label about 100" in trained.model.channels["text"].remark()
+    )
 
 
 def test_english_posts_of_a_mixed_study_are_read_as_in_an_english_one(features, tmp_path):
@@ -109,7 +112,7 @@ def test_the_multilingual_verdict_is_relative_to_neutral_posts(features, monkeyp
     assert favor == pytest.approx(against, abs=1e-4)
 
 
-def test_a_student_keeps_both_encoders(features):
+def test_a_student_keeps_the_routes_and_the_remark(features):
     task = Task("tolls", CLASSES, study(en=20, es=20), unlabelled=study(es=60).drop(columns="stance"))
     strategy = CoTraining(get_recipe("auto", SETTINGS), ("text",))
     teacher = strategy.first_teacher(task, features)
@@ -135,6 +138,15 @@ def test_the_card_gives_each_language_and_its_coverage(workspace):
     assert "(20%) are read by their words alone" in card["remarks"][0]
 
 
+def test_training_again_notices_posts_in_a_new_language(workspace, monkeypatch):
+    monkeypatch.setattr(auto.Auto, "unlabelled", 8)
+    workspace.import_posts(study(en=10).drop(columns="stance"), target="tolls")
+    first = workspace.train("tolls", settings=SETTINGS)
+    assert workspace.train("tolls", settings=SETTINGS)["id"] == first["id"]
+    workspace.import_posts(study(es=10).drop(columns="stance"), target="tolls")
+    assert "Spanish" in workspace.train("tolls", settings=SETTINGS)["remarks"][0]
+
+
 @pytest.mark.parametrize("labels", [None, {"0": "LABEL_0", "1": "LABEL_1", "2": "LABEL_2"}])
 def test_a_classifier_with_unnamed_labels_is_refused(labels, features, tmp_path):
     config = json.loads((hub.locate(SMALL_NLI).folder() / "config.json").read_text())
@@ -147,4 +159,7 @@ def test_a_classifier_with_unnamed_labels_is_refused(labels, features, tmp_path)
 
 
 def test_a_plain_encoder_is_called_one(features):
-    assert "is not an NLI model" in learn(features, study(en=4), encoder=SMALL_ENCODER).remarks()[0]
+    assert (
+        "is not an NLI model"
+        in learn(features, study(en=4), encoder=SMALL_ENCODER).model.channels["text"].remark()
+    )

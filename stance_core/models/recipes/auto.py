@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stance_core.features import hub, nli
-from stance_core.features.language import detect, languages_of, usual_language
+from stance_core.features.language import detect, languages_of
 from stance_core.features.nli import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, TRAINED_LANGUAGES
 from stance_core.features.source import Features
 from stance_core.models import coverage
@@ -15,7 +15,6 @@ from stance_core.models.coverage import TextReader
 from stance_core.models.recipes.lexical import Lexical
 from stance_core.models.task import Task
 from stance_core.models.text import learn_text
-from stance_core.models.zero_shot import POOL
 from stance_core.results import Coverage
 
 # Below this share of a study's posts, or this number, a group of languages gets no reader of its own.
@@ -34,9 +33,7 @@ class Auto(Lexical):
     """Reads in place of the default encoder where posts are not in English, unless it is empty."""
 
     def learn_text(self, task: Task, features: Features) -> Learned:
-        posts = pd.concat([task.labelled, task.unlabelled.head(POOL)])
-        usual = usual_language(posts)
-        codes = languages_of(posts, usual)
+        usual, codes = coverage.study_languages(task)
         languages, other = self._routes(codes, has_labels=bool(len(task.labelled) or task.usable_sources))
 
         def reader(code: str) -> str:
