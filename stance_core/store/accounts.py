@@ -17,7 +17,7 @@ WITH spellings AS (
     FROM account_names GROUP BY 1
 ), claims AS (
     SELECT account_key(handle) AS handle_key, account_key(account) AS owner
-    FROM account_names WHERE handle_key <> owner
+    FROM given_handles WHERE handle_key <> owner
 ), handles AS (
     SELECT handle_key AS alias, min(canonical) AS canonical FROM claims JOIN spellings ON owner = alias
     WHERE handle_key NOT IN (SELECT owner FROM claims) GROUP BY 1 HAVING min(owner) = max(owner)

@@ -11,7 +11,17 @@ from dataclasses import asdict, dataclass, replace
 from stance_core.errors import InputError, check_choice
 from stance_core.ingest.report import ImportReport
 from stance_core.ingest.staging import Staged
-from stance_core.store import accounts, deletion, edges, erasure, import_notes, loaders, revisions, targets
+from stance_core.store import (
+    accounts,
+    deletion,
+    edges,
+    erasure,
+    import_notes,
+    loaders,
+    pseudonyms,
+    revisions,
+    targets,
+)
 from stance_core.store.connection import Connection, column, next_number, scalar
 from stance_core.store.deletion import Removal
 from stance_core.vocabulary import SAMPLES
@@ -26,6 +36,8 @@ _WITH_TARGETS = ("import_posts", "labels", "machine_labels")
 _OF_TARGETS = ("posts", "labels", "predictions")
 _TWIN = """SELECT a.id FROM imports a JOIN imports b USING (digest)
             WHERE b.id = ? AND a.report NOTNULL AND digest <> ''"""
+_OVERRULED = """FROM (FROM labels WHERE import_id = ?)
+                ANTI JOIN current_labels USING (target_id, post_id, coder, stance) LIMIT 1"""
 _JOINS_THE_DEMO = """
 WITH invented AS (
     SELECT account_key(account) FROM account_names JOIN imports ON id = import_id WHERE synthetic
@@ -117,16 +129,20 @@ def allow_reimport(db: Connection, target_id: int) -> None:
 def _repeat(db: Connection, file: Incoming) -> ImportReport | None:
     """The same file with the same options is the same import. Its digest is cleared once it has lost rows."""
     rows = db.execute(
-        "SELECT id, name, report FROM imports WHERE digest = ? ORDER BY id", [file.staged.digest]
+        "SELECT id, name, report, content FROM imports WHERE digest = ? ORDER BY id", [file.staged.digest]
     )
     if not rows or file.replaces:
         return None
-    import_id, name, stored = rows[-1]
+    import_id, name, stored, content = rows[-1]
+    if db.execute(_OVERRULED, [import_id]):  # The user is going back to this file's labels.
+        return None
     if file.sample:
         set_sample(db, import_id, file.sample)
     repeat = _new_report(import_id, file.staged)
     earlier = report(db, import_id) if stored else repeat  # The same file twice in one import has none yet.
     notes = [f"Already imported as {name}: nothing was added."]
+    if not content:
+        notes.append(f"An earlier release read it. To read it anew, replace import {import_id} with it.")
     if db.execute("FROM erased_accounts LIMIT 1"):
         notes.append("Authors who were erased stay out.")
     return replace(repeat, skipped=earlier.skipped, incomplete=earlier.incomplete, notes=notes)
@@ -173,10 +189,13 @@ def _load(db: Connection, imported: ImportReport) -> None:
     edges.add_staged(db, imported.id)
     accounts.record(db, imported.id, "FROM staged_posts", is_author=True)
     accounts.record(db, imported.id, _OTHER_NAMES, is_author=False)
+    pseudonyms.recognise(db, imported.id)
     relations = accounts.refresh(db) + column(db, "SELECT DISTINCT relation FROM staged_edges")
     loaders.LOADERS[imported.kind](db, imported)
     if imported.kind == "posts":
         relations += column(db, "SELECT DISTINCT relation FROM post_links")
+        if db.execute("FROM post_versions WHERE import_id = ? LIMIT 1", [imported.id]):
+            relations += accounts.refresh(db)  # A post that two files share may join an id to a handle.
     erasure.leave_out_erased(db, imported)
     edges.refresh(db, relations)
     new_edges = max(scalar(db, "SELECT count(*) FROM edges") - edges_before, 0)

@@ -19,9 +19,11 @@ INSERT INTO post_links
 SELECT DISTINCT ?, id, relation, other, "by" = 'post' FROM staged_links JOIN incoming USING (place)
 WHERE is_new OR NOT is_masked(given_id, author, text)
 """
-_SAME_FILES = (
-    "SELECT id FROM imports WHERE id <> $1 AND content = (SELECT content FROM imports WHERE id = $1)"
-)
+# Format 1 kept no digest of the bytes alone, so such an import is known by its name and its number of rows.
+_SAME_FILES = """
+SELECT a.id FROM imports a, imports b WHERE b.id = $1 AND a.id <> $1
+AND coalesce(a.content = b.content, a.name = b.name AND (a.report->>'rows')::BIGINT = $2)
+"""
 
 
 def load(db: Connection, imported: ImportReport) -> None:
@@ -32,7 +34,7 @@ def load(db: Connection, imported: ImportReport) -> None:
         )
     imported.new_targets = targets.name_staged(db, "staged_posts")
     _adopt_time_zone(db, imported)
-    post_identity.match(db, column(db, _SAME_FILES, imported.id), imported.replaces)
+    post_identity.match(db, column(db, _SAME_FILES, imported.id, imported.rows), imported.replaces)
     imported.added = scalar(db, _POSTS)
     db.execute("UPDATE posts SET author = account_of(author) WHERE author IN (FROM other_spellings)")
     db.execute(_HOLDINGS, [imported.id])
@@ -64,16 +66,14 @@ def _adopt_time_zone(db: Connection, imported: ImportReport) -> None:
 
 
 def _drop_deleted(db: Connection, imported: ImportReport) -> None:
-    """Erase the posts that the file says were deleted, whichever import brought them."""
-    deleted = "SELECT id AS post_id FROM posts WHERE stem(id) IN (FROM staged_deleted)"
-    if db.execute("FROM staged_deleted LIMIT 1") and (
-        count := scalar(db, f"CREATE OR REPLACE TEMP TABLE erased_posts AS {deleted}")
-    ):
+    """Erase the posts that this or an earlier file says were deleted, whichever import brought them."""
+    db.execute("INSERT INTO deleted_posts SELECT md5(id) FROM staged_deleted EXCEPT FROM deleted_posts")
+    deleted = """CREATE OR REPLACE TEMP TABLE erased_posts AS
+                 SELECT id AS post_id FROM posts WHERE md5(stem(id)) IN (FROM deleted_posts)"""
+    if db.execute("FROM deleted_posts LIMIT 1") and (count := scalar(db, deleted)):
         imported.erased = scalar(
             db, "SELECT count(*) FROM incoming WHERE is_new AND id IN (FROM erased_posts)"
         )
         imported.added -= imported.erased
         deletion.delete_rows(db, {})
-        imported.notes.append(
-            f"Posts erased, since the file says that their authors deleted them: {count:,}."
-        )
+        imported.notes.append(f"Posts erased, since a file says that their authors deleted them: {count:,}.")

@@ -6,6 +6,7 @@ import pandas as pd
 
 from stance_core.store import edges as stored_edges
 from stance_core.store.connection import Connection, frame, scalar
+from stance_core.store.pseudonyms import PREFIX
 from stance_core.vocabulary import RELATIONS, STANCES, Target
 
 _BY_TEXT = """from_json(parts, '{"text": ["FLOAT"]}').text"""
@@ -31,7 +32,8 @@ def authors(db: Connection) -> pd.Series:
 
 
 def handles(db: Connection) -> pd.DataFrame:
-    return frame(db, "SELECT account, arg_max(handle, (import_id, handle)) AS handle FROM handles GROUP BY 1")
+    latest = "SELECT account, arg_max(handle, (import_id, handle)) AS handle FROM handles"
+    return frame(db, f"{latest} WHERE NOT starts_with(handle, '{PREFIX}') GROUP BY 1")
 
 
 def authors_on(db: Connection, target: Target) -> pd.Series:

@@ -27,22 +27,29 @@ _BY_ID = f"""
 CREATE OR REPLACE TEMP TABLE matches AS
 WITH held AS (
     SELECT {_STORED} FROM posts WHERE id_key(id) IN (SELECT id_key(id) FROM contested)
+), candidates AS (
+    -- An id that many posts share is no evidence, so there only equal texts are compared.
+    SELECT c, held FROM contested c JOIN held ON id_key(held.id) = id_key(c.id) AND held.text_key = c.text_key
+    UNION ALL
+    SELECT c, held FROM contested c
+    JOIN (FROM held QUALIFY count(*) OVER (PARTITION BY id_key(id)) <= 10) held
+    ON id_key(held.id) = id_key(c.id) AND held.text_key <> c.text_key
 ), compared AS (
-    SELECT place, held.id, held.id = c.id AS is_exact,
-           c.account = held.account AS same_author,
+    SELECT c.place, held.id, held.id = c.id AS is_exact, c.account = held.account AS same_author,
            abs(epoch(c.created_at - held.created_at)) < 60 AS same_time,
            is_platform_id(c.id) AND (stem(c.id) = stem(held.id) OR c.id NOT LIKE 'at://%') AS is_decisive,
-           CASE WHEN c.text_key = held.text_key THEN true
-                WHEN c.masked OR held.masked
-                THEN letters(without_retweet_mark(c.text)) = letters(without_retweet_mark(held.text))
+           c.text_key = held.text_key AS same_key,
+           CASE WHEN same_key THEN true
+                WHEN c.masked OR held.masked THEN (same_time AND contains(c.text || held.text, 'anon-'))
+                    OR letters(without_retweet_mark(c.text)) = letters(without_retweet_mark(held.text))
                 ELSE is_whole_of(c.text, held.text) OR is_whole_of(held.text, c.text) END AS same_text,
            c.text AS new_text, held.text
-    FROM contested c JOIN held ON id_key(held.id) = id_key(c.id)
-    WHERE c.id NOT LIKE 'at://%' OR stem(c.id) = stem(held.id) OR c.masked OR held.masked
+    FROM candidates WHERE c.id NOT LIKE 'at://%' OR stem(c.id) = stem(held.id) OR c.masked OR held.masked
 ), same AS (
-    SELECT place, arg_min(id, (NOT is_exact, NOT same_text, id)) AS same_as FROM compared
+    SELECT place, arg_min(id, (NOT same_key, same_time IS NOT true, NOT is_exact, id)) AS same_as
+    FROM compared
     WHERE CASE WHEN same_text THEN is_decisive OR coalesce(same_author, same_time, true)
-               WHEN same_author AND same_time THEN is_decisive OR is_typo_of(new_text, text) END
+               WHEN same_author AND same_time THEN is_decisive OR edits(new_text, text) <= 2 END
     GROUP BY place
 ), named AS (
     SELECT place, same_as IS NULL AS is_unknown, coalesce(same_as, if(
@@ -70,8 +77,11 @@ _PAIRS = """
 INSERT INTO pairs
 WITH n AS (SELECT *, {keys} AS key FROM unmatched_new WHERE id NOT IN (SELECT new_id FROM pairs)),
 h AS (SELECT *, {keys} AS key FROM unmatched_held WHERE id NOT IN (SELECT held_id FROM pairs) AND {scope})
-SELECT n.id, h.id FROM (SELECT *, {rank} FROM n) n JOIN (SELECT *, {rank} FROM h) h USING (key, rank)
-WHERE {condition}
+SELECT new_id, held_id FROM (
+    SELECT n.id AS new_id, h.id AS held_id, abs(epoch(n.created_at - h.created_at)) AS gap,
+           {condition} AS fits
+    FROM (SELECT *, {rank} FROM n) n JOIN (SELECT *, {rank} FROM h) h USING (key, rank)
+) WHERE fits
 """
 _RANK = "row_number() OVER (PARTITION BY key ORDER BY created_at, account, text, id) AS rank"
 _MINUTE, _NO_ID = "date_trunc('minute', created_at)", "(is_made_id(n.id) OR is_made_id(h.id))"
@@ -85,16 +95,28 @@ _WITHOUT_IDS = (
         "(text_key, account)",
         f"{_NO_ID} AND {_SAME_KIND} AND n.account NOTNULL AND (n.created_at = h.created_at) ISNULL",
     ),
+    # One file has only the day, which is stored as noon.
+    (
+        "(text_key, account, created_at::DATE)",
+        f"{_NO_ID} AND n.account NOTNULL AND '12:00' IN (n.created_at::TIME, h.created_at::TIME)",
+    ),
+    # One file was read in another time zone: a good part of it is off by the same quarter hours.
+    (
+        "(text_key, account)",
+        f"""{_NO_ID} AND n.account NOTNULL AND gap <= 14 * 3600 AND gap % 900 = 0
+            AND count(DISTINCT n.text_key) OVER (PARTITION BY gap)
+                >= greatest(2, (SELECT count(*) / 5 FROM n))""",
+    ),
 )
 _IN_THE_SAME_FILE = (("(text_key, account)", "true"), ("text_key", "true"))
 _IN_A_CORRECTED_FILE = (
     (f"(text_key, account, {_MINUTE})", "true"),
-    ("stem(id)", "is_platform_id(n.id) OR is_typo_of(n.text, h.text)"),
+    ("stem(id)", "is_platform_id(n.id) OR is_edit_of(n.text, h.text)"),
     ("(text_key, account)", "true"),
     ("text_key", "n.created_at = h.created_at OR n.account ISNULL OR h.account ISNULL"),
     ("stem(id)", "n.account = h.account AND n.created_at = h.created_at"),
     *(
-        (f"({end}, account, {_MINUTE})", "is_typo_of(n.text, h.text)")
+        (f"({end}, account, {_MINUTE})", "is_edit_of(n.text, h.text)")
         for end in ("left(text, 12)", "right(text, 12)", "true")
     ),
 )

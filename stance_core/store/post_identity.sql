@@ -21,7 +21,7 @@ regexp_matches(concat_ws(' ', id, author, text), 'anon-[0-9a-f]{16}');
 CREATE OR REPLACE TEMP MACRO is_cut(text) AS regexp_matches(text, '(…|\.\.\.)\s*(https?://\S+)?$');
 
 CREATE OR REPLACE TEMP MACRO letters(text) AS
-regexp_replace(lower(text), '&\w+;|https?://\S+|(@|\bu/)[\w.:@-]+|[^\pL\pN]', '', 'g');
+regexp_replace(lower(text), '&\w+;|https?://\S+|(@|\bu/|\banon-)[\w.:@-]+|[^\pL\pN]', '', 'g');
 
 CREATE OR REPLACE TEMP MACRO without_retweet_mark(text) AS regexp_replace(text, '^\s*RT @[\w.-]+:?', '');
 
@@ -29,5 +29,11 @@ CREATE OR REPLACE TEMP MACRO is_whole_of(cut, whole) AS
 is_cut(cut) AND length(letters(without_retweet_mark(cut))) >= 20
 AND starts_with(letters(without_retweet_mark(whole)), letters(without_retweet_mark(cut))[:-6]);
 
-CREATE OR REPLACE TEMP MACRO is_typo_of(a, b) AS
-damerau_levenshtein(a[:1000], b[:1000]) <= greatest(2, length(a[:1000]) / 8);
+CREATE OR REPLACE TEMP MACRO edits(a, b) AS damerau_levenshtein(a[:1000], b[:1000]);
+
+CREATE OR REPLACE TEMP MACRO words(text) AS list_distinct(regexp_extract_all(lower(text), '[\pL\pN]+'));
+
+-- A few letters differ, or half of the words are shared.
+CREATE OR REPLACE TEMP MACRO is_edit_of(a, b) AS
+edits(a, b) <= greatest(2, length(a[:1000]) / 8)
+OR 2 * len(list_intersect(words(a), words(b))) >= greatest(least(len(words(a)), len(words(b))), 3);

@@ -32,7 +32,8 @@ WITH versions AS (
            (age[1], is_cut(text), regexp_matches(text, '&(amp|lt|gt);|</p>'), import_id) AS text_order
     FROM post_versions WHERE post_id IN (FROM to_merge)
 )
-SELECT post_id, arg_min(given_id, (is_made_id(given_id), age)) AS given_id,
+SELECT post_id, arg_min(given_id, (is_made_id(given_id), is_made_id(given_id) AND length(given_id) = 16, age))
+           AS given_id,
        arg_min(given_author, age) AS given_author, arg_min(created_at, age) AS created_at,
        arg_min(text, text_order) AS text, arg_min(text_key, text_order) AS text_key,
        arg_min(lang, age) AS lang, bool_or(is_retweet) AS is_retweet,

@@ -3,28 +3,49 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
+
+import pandas as pd
 
 from stance_core.store import accounts
+from stance_core.store.connection import Connection, column, setting
 from stance_core.store.database import Store
 
 PREFIX = "anon-"
 # An account inside a text or an id: a mention, a DID, or part of a link to a profile or a post.
 _ACCOUNT = re.compile(
-    r"""(?P<before> (?<![A-Za-z0-9_])@ | \bu/ | (?=\bdid:(?:plc|web):)
-            | \b(?:(?<!pic\.)twitter|x|facebook)\.com/(?!i/|hashtag/|search\b|intent/)
-            | \bbsky\.app/profile/ | \breddit\.com/user/ | \bt\.me/ | /users/ | (?<=at:)//(?!did:) )
-        (?P<name> anon-[0-9a-f]{16} | did:[a-z]+:[\w.-]*\w
-            | [\w-]+(?:\.[a-z0-9-]+)+\.[a-z]+\b | [\w-]+\.(?:com|org|net|social)\b  # Bluesky handles
-            | \w+@[\w-]+(?:\.[\w-]+)+  # Mastodon handles
-            | \w+ )""",
+    r"""(?P<before> (?<![A-Za-z0-9_])@ | \bu/ | /users/ | (?<=at:)//(?!did:) | (?=\bdid:(?:plc|web):)
+            | (?<![\w.+@-])(?=[\w.+-]{1,64}@[\w-]+\.\w)  # an e-mail address
+            | \bfacebook\.com/profile\.php\?id= | \bbsky\.app/profile/ | \breddit\.com/user/ | \bt\.me/
+            | \b(?:(?<!pic\.)twitter|x|facebook|instagram)\.com/(?!(?:i|p|hashtag|search|intent)\b) )
+        (?P<name> did:[a-z]+:[\w.-]*\w | [\w.+-]+@[\w-]+(?:\.[\w-]+)+ | \w+(?:[.-][a-z0-9_]+)* )""",
     re.VERBOSE,
 )
 
 
+def pseudonym(key: str, account: str) -> str:
+    """Without the workspace's `key` nobody can test a guess."""
+    return PREFIX + hashlib.blake2b(account.encode(), key=bytes.fromhex(key), digest_size=8).hexdigest()
+
+
 def pseudonyms(store: Store, authors: Iterable[str]) -> list[str]:
-    """One pseudonym per account, in order. Without the workspace's key nobody can test a guess."""
-    key = bytes.fromhex(store.setting("pseudonym_key"))
-    return [PREFIX + hashlib.blake2b(name.encode(), key=key, digest_size=8).hexdigest() for name in authors]
+    """One pseudonym per account, in order."""
+    return list(map(partial(pseudonym, store.setting("pseudonym_key")), authors))
+
+
+def recognise(db: Connection, import_id: int) -> None:
+    """Record the pseudonyms in an import of this workspace's own export as names of their accounts."""
+    ends = "SELECT unnest([source, target]) AS name FROM staged_edges"
+    given = f"FROM ({ends} UNION ALL SELECT author FROM staged_posts) WHERE starts_with(name, '{PREFIX}')"
+    if not (wanted := set(column(db, f"SELECT DISTINCT name {given}"))):
+        return
+    known = column(
+        db, "SELECT author FROM posts WHERE author NOTNULL UNION SELECT unnest([source, target]) FROM edges"
+    )
+    masks = map(partial(pseudonym, setting(db, "pseudonym_key")), known)
+    pairs = [pair for pair in zip(known, masks, strict=True) if pair[1] in wanted]
+    db.register("recognised", pd.DataFrame(pairs, columns=["author", "handle"], dtype="str"))
+    accounts.record(db, import_id, "FROM recognised", is_author=False)
 
 
 def pseudonyms_of_names(store: Store, names: Iterable[str]) -> dict[str, str]:

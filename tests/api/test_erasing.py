@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import signal
 
 import pandas as pd
@@ -9,10 +10,12 @@ import pytest
 
 from stance_core import Workspace
 from stance_core.errors import InputError
-from stance_core.store import folder
+from stance_core.store import extras, folder
+from stance_core.store.pseudonyms import masked
 from tests.support.tables import on_disk, stored, table
 
 WORDS = "qzxv is what I really think of the toll"
+LONG = 1234280261883486209
 OTHER = table("author text", "lee|hello")
 
 
@@ -30,8 +33,25 @@ OTHER = table("author text", "lee|hello")
             table("id author text", f"2|kit|{WORDS}"),
             table("id text", f"2|{WORDS} "),
         ],
+        [table("author text quoted_text", "kit|qzxv &amp; more|", "lee|hello|qzxv &amp; more")],
+        [table("author text", f"mo|so true RT @Kit: {WORDS}")],
+        [
+            table("id author text", f"{LONG}|7001|hi", f"2|7001|{WORDS}"),
+            table("id author text", f"{LONG}|kit|hi"),
+        ],
     ],
-    ids=["id and handle", "letter case", "retweeted", "reposted", "quoted", "only quoted", "in two files"],
+    ids=[
+        "id and handle",
+        "letter case",
+        "retweeted",
+        "reposted",
+        "quoted",
+        "only quoted",
+        "in two files",
+        "short quotation",
+        "retweeted with a comment",
+        "joined by a post",
+    ],
 )
 def test_none_of_their_words_stay(workspace, files):
     workspace.import_posts(*files, OTHER)
@@ -48,6 +68,35 @@ def test_other_peoples_rows_and_columns_stay(workspace):
     workspace.remove_author("a1")
     assert workspace.skipped_rows(report.id)["content"].tolist() == ["a12 |  | south"]
     assert stored(workspace, "SELECT extra->>'region' FROM posts") == [["a1x"]]
+
+
+def test_what_they_only_retweeted_and_links_that_hold_their_name_stay_in_other_posts(workspace):
+    rows = f"news|RT @gov: {WORDS}||", f"lee|hello|{WORDS}|https://bbc.co.uk/news/uk-1"
+    workspace.import_posts(table("author text quoted_text url", *rows))
+    assert workspace.remove_author("news").quotations == 0
+
+
+def test_another_id_with_the_same_handle_is_another_person(workspace):
+    columns = "user_id username text"
+    workspace.import_posts(table(columns, "7001|Sam|one", "7002|Sam|two", "7003|Ann|three"))
+    for author in ("7001", "7003"):
+        workspace.remove_author(author)
+    workspace.import_posts(table(columns, "7002|Sam|four", "7004|Ann|five"))
+    assert stored(workspace, "SELECT text FROM posts") == [["five"], ["four"], ["two"]]
+
+
+def test_an_erased_author_does_not_return_by_an_export_a_retweet_or_a_handle_learned_later(
+    workspace, tmp_path
+):
+    workspace.import_posts(table("author text", f"7001|{WORDS}", f"ann|{WORDS} too"), OTHER)
+    workspace.export_posts(tmp_path / "out.csv")
+    workspace.remove_author("7001")
+    workspace.import_authors(table("user_id username party", "7001|ann|Green"))
+    workspace.import_posts(tmp_path / "out.csv")
+    workspace.import_posts(
+        table("text", f"RT @ann: {WORDS}", "hi"), table("author text", f"Ann|{WORDS}!", "mo|ho")
+    )
+    assert stored(workspace, "SELECT text FROM posts") == [["hello"], ["hi"], ["ho"]]
 
 
 def test_a_dry_run_says_what_would_go_and_erases_nothing(workspace):
@@ -136,3 +185,28 @@ def test_a_timeline_file_hides_groups_that_are_accounts_but_not_a_region_with_on
             written = workspace.services.reports.timeline_csv("t", split=split).decode()
             assert "nedcrow" not in written and "Finch" not in written
     assert "north" in written
+
+
+def test_columns_that_name_people_are_told_from_ordinary_ones(workspace):
+    people = [
+        "Name (click to view profile)",
+        "replying_to",
+        "rt_from",
+        "mentions_list",
+        "creator",
+        "channelTitle",
+    ]
+    ordinary = {"verified_user": "True", "n_mentions": "2", "geo": '{"lat": 1}', "user_location": "Queens"}
+    states = [f"State{letter}" for letter in "abcdefghijklmnopqrstuvwxy"]
+    posts = pd.DataFrame({"author": [f"u{n}" for n in range(25)], "text": "hi", "state": states})
+    workspace.import_posts(posts.assign(**ordinary, **dict.fromkeys(people, "pell")))
+    store = workspace.services.store
+    assert store.fetch(extras.identifying) == set(people) & set(store.fetch(extras.columns)) != set()
+    texts = ["@gus.smith @hal-jones, joe@example.org instagram.com/dora facebook.com/profile.php?id=1000123"]
+    assert not re.search("gus|smith|jones|joe|dora|1000123", masked(store, texts)[0])
+
+
+def test_an_exported_graph_imports_again_as_the_same_edges(workspace, tmp_path):
+    workspace.import_edges(table("source target", "kit|Lee", "Lee|mo"))
+    workspace.export_graph(tmp_path / "graph.graphml")
+    assert workspace.import_edges(tmp_path / "graph.graphml")[0].added == 0

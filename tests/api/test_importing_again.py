@@ -41,6 +41,26 @@ def test_the_same_file_under_other_options_adds_no_post_and_no_edge(workspace):
     assert "--replace 1" in str(again)
 
 
+@pytest.mark.parametrize("later", ["2020-04-01 10:00", "2020-04-01"])
+def test_a_sheet_that_grew_and_is_read_in_another_zone_or_by_day_adds_only_its_new_rows(workspace, later):
+    rows = pd.DataFrame({"author": "kit", "date": "2020-04-01 10:00", "text": ["one", "two", "three"]})
+    workspace.import_posts(rows[:2], time_zone="America/New_York")
+    assert workspace.import_posts(rows.assign(date=later))[0].added == 1
+
+
+def test_two_posts_with_one_id_author_and_day_stay_two(workspace):
+    rows = "1|ann|2020-01-01|I am for the toll|favor", "1|ann|2020-01-01|I am not for the toll|against"
+    for name, part in (("a.csv", rows[:1]), ("b.csv", rows[1:]), ("c.csv", rows)):
+        workspace.import_posts(named(name, f"id {SHEET}", *part), target="t")
+    assert (workspace.contents()["posts"], workspace.contents()["labels"]) == (2, 2)
+
+
+def test_importing_an_earlier_version_again_brings_its_labels_back(workspace):
+    for stance in ("favor", "against", "favor"):
+        workspace.import_posts(table("id text stance", f"1|a|{stance}"), target="t")
+    assert labels(workspace) == [["a", "favor"]]
+
+
 def test_edges_count_once_however_they_were_saved(workspace, tmp_path):
     (tmp_path / "a.csv").write_bytes(b"source,target\n1,2\n2,3\n")
     (tmp_path / "b.csv").write_bytes(b"\xef\xbb\xbfsource,target\r\n1,2\r\n2,3\r\n")
@@ -68,6 +88,7 @@ def test_a_whole_plain_text_takes_the_place_of_a_cut_one_until_its_file_goes(wor
         ("text stance", "Masks wrok well|", "Masks work well|"),
         (f"id {SHEET}", "1|kit|2020-04-01|Masks wrok|", "1|kit|2020-04-01|Masks work well|"),
         ("id text stance", "1|Masks wrok well|", "1|Masks work well|"),
+        ("id text stance", "1|I say masks work|", "1|Masks work well|"),
         ("id text stance", "1|Masks work well|", "2|Masks work well|"),
     ],
 )
@@ -190,4 +211,5 @@ def test_a_post_that_a_later_file_says_was_deleted_is_erased(workspace, tmp_path
     workspace.import_posts(tmp_path / "1.jsonl")
     assert on_disk(workspace, "qzxv")
     assert "deleted them: 1" in str(workspace.import_posts(tmp_path / "2.jsonl")[0])
+    workspace.import_posts(tmp_path / "1.jsonl", target="t")
     assert (on_disk(workspace, "qzxv"), workspace.contents()["posts"]) == ([], 1)

@@ -66,7 +66,8 @@ ALTER TABLE skipped_rows ADD COLUMN kept BOOLEAN DEFAULT false;
 ALTER TABLE imports ADD COLUMN content TEXT;
 ALTER TABLE targets ADD COLUMN takes_imported BOOLEAN DEFAULT true;
 ALTER TABLE events RENAME TO import_events;
-CREATE TABLE erased_accounts (name_hash TEXT NOT NULL, person TEXT NOT NULL);
+CREATE TABLE erased_accounts (name_hash TEXT NOT NULL, person TEXT NOT NULL, is_handle BOOLEAN NOT NULL);
+CREATE TABLE deleted_posts (id_hash TEXT NOT NULL);
 CREATE TABLE post_versions (
     import_id INTEGER NOT NULL, post_id TEXT NOT NULL, given_id TEXT NOT NULL, created_at TIMESTAMP,
     text TEXT NOT NULL, lang TEXT, is_retweet BOOLEAN NOT NULL, extra JSON, text_key UBIGINT NOT NULL,

@@ -34,4 +34,7 @@ CREATE TABLE post_versions (
 );
 
 -- Keyed hashes of the names of erased authors. `person` is shared by the names of one.
-CREATE TABLE erased_accounts (name_hash TEXT NOT NULL, person TEXT NOT NULL);
+CREATE TABLE erased_accounts (name_hash TEXT NOT NULL, person TEXT NOT NULL, is_handle BOOLEAN NOT NULL);
+
+-- Hashes of the ids of posts that a stream says were deleted.
+CREATE TABLE deleted_posts (id_hash TEXT NOT NULL);

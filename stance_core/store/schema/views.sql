@@ -20,8 +20,14 @@ FROM merged_edges
 UNION ALL
 SELECT source, target, relation, weight FROM import_edges WHERE relation NOT IN (FROM merged_relations);
 
-CREATE OR REPLACE VIEW handles AS
-SELECT import_id, account_of(account) AS account, handle FROM account_names WHERE handle IS NOT NULL;
+-- The handles that files give to accounts: beside their ids, or by naming the author of one post in both ways.
+CREATE OR REPLACE VIEW given_handles AS
+SELECT import_id, account, handle FROM account_names WHERE handle IS NOT NULL
+UNION ALL
+SELECT b.import_id, a.given_author, b.given_author FROM post_versions a JOIN post_versions b USING (post_id)
+WHERE regexp_matches(a.given_author, '^(x?\d+$|did:)') AND NOT regexp_matches(b.given_author, '^(x?\d+$|did:)');
+
+CREATE OR REPLACE VIEW handles AS SELECT import_id, account_of(account) AS account, handle FROM given_handles;
 
 -- Where two files describe an author differently, the later one counts.
 CREATE OR REPLACE VIEW described_authors AS
