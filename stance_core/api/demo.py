@@ -28,7 +28,7 @@ class DemoService:
         study = invent_study(DATA / "demo")
         posts = study.posts.drop(columns="retweet_of")
         posts.attrs["name"], study.edges.attrs["name"] = "demo posts", "demo edges"
-        self.imports.import_posts(posts, synthetic=True)
+        self.imports.import_posts(posts, synthetic=True, sample="random")
         self.imports.import_edges(study.edges, synthetic=True)
         self.imports.import_events(DATA / "events.csv")
         self.data.set_time_zone("America/New_York")

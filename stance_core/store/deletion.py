@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from stance_core.store import accounts, edges, experiments, models, post_identity, post_versions, targets
@@ -111,7 +111,9 @@ def remove(
     texts = column(db, "SELECT text FROM posts WHERE id IN (FROM erased_posts)")
     delete_rows(db, rows)
     after = record(db, _TOTALS)
-    removal = replace(Removal(texts=texts), **{name: max(before[name] - after[name], 0) for name in before})
+    removal = Removal(texts=texts)
+    for name in before:
+        setattr(removal, name, max(before[name] - after[name], 0))
 
     lost_edges, touched = removal.edges > 0 and not only_for_posts, touched + relabelled
     stale = column(db, _STALE_MODELS, since, lost_edges, touched)
