@@ -1,5 +1,6 @@
 from stance_core.ui.context import cached, choose_target, require_posts
 from stance_core.ui.frame import open_page, show_tabs
+from stance_core.ui.models.annotators import annotators_panel
 from stance_core.ui.models.distillation import distillation_panel
 from stance_core.ui.models.predictions import browse_predictions, try_a_post
 from stance_core.ui.models.quality import show_quality
@@ -18,7 +19,10 @@ if card:
 views = {
     "Quality": show_quality,
     "Predictions": browse_predictions,
+    "Annotators": annotators_panel,
     "Distill": distillation_panel,
     "Try a post": try_a_post,
 }
-show_tabs(views if card else {name: views[name] for name in ("Quality", "Distill")}, workspace, target)
+show_tabs(
+    views if card else {name: views[name] for name in ("Quality", "Annotators", "Distill")}, workspace, target
+)

@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -155,7 +155,7 @@ class ModelService:
             sample = machine_labels.sample(db, about, _MOST_TAUGHT)
         machine, is_random = MachineLabels.of(rows, sample, about.classes), is_random_sample(labelled)
         total, corrects = self.targets.counts(about.name)["posts"], is_random.sum() >= FEWEST_LABELS
-        return replace(machine, usable=machine.even_coverage(labelled["id"], is_random, total, corrects))
+        return machine.evenly_covering(labelled["id"], is_random, total, corrects)
 
     def training_fingerprint(self, target: str, sources: Sequence[str], channels: Sequence[str]) -> str:
         involved = [self.targets.target(name) for name in (target, *sources)]

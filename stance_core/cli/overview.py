@@ -13,6 +13,7 @@ SUMMARIES = {
     "time-zone": "Show or change the zone in which days are cut.",
     "target": "List, create, change and remove targets.",
     "agreement": "Show how far a target's coders agree.",
+    "annotate": "Have an LLM label a target's posts.",
     "annotators": "Measure machine labels against people's.",
     "train": "Train a target's model, with labels or none.",
     "predict": "Score the posts that are not scored yet.",

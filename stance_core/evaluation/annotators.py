@@ -1,6 +1,5 @@
 """Machine annotators, measured against people's random labels."""
 
-import numpy as np
 import pandas as pd
 
 from stance_core.evaluation.held_out import FEWEST_LABELS
@@ -14,15 +13,13 @@ _VALUE = {"favor": 1.0, "against": -1.0, "none": 0.0}
 
 def measure(answers: pd.DataFrame, labelled: pd.DataFrame, classes: tuple[str, ...]) -> pd.DataFrame:
     """A row per annotator in `answers`. The scores are missing where too few of its posts have a label."""
-    likeliest = answers[[f"p_{stance}" for stance in classes]].to_numpy().argmax(1)
-    answers = answers.assign(answer=np.array(classes)[likeliest])
     rows, sample = [], labelled[is_random_sample(labelled)]
     for name, given in answers.groupby("annotator"):
-        both = sample.merge(given[["id", "answer"]], on="id")
+        both = sample.merge(given[["id", "predicted"]], on="id")
         row = {"annotator": name, "posts": len(given), "checked": len(both)}
         if len(both) >= FEWEST_LABELS:
-            scores = dict(quality(both["stance"], both["answer"], classes, groups(both)))
+            scores = dict(quality(both["stance"], both["predicted"], classes, groups(both)))
             row |= {score: scores[score] for score in _SCORES}
-            row["net_bias"] = (both["answer"].map(_VALUE) - both["stance"].map(_VALUE)).mean()
+            row["net_bias"] = (both["predicted"].map(_VALUE) - both["stance"].map(_VALUE)).mean()
         rows.append(row)
     return pd.DataFrame(rows, columns=["annotator", "posts", "checked", *_SCORES, "net_bias"])

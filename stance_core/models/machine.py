@@ -18,8 +18,7 @@ from stance_core.models.folds import FOLDS
 from stance_core.models.fusion import log_odds
 from stance_core.models.machine_labels import post_keys
 from stance_core.models.recipes import Recipe
-from stance_core.models.ridge import Linear
-from stance_core.models.stacking import Head, WeightPrior, stack
+from stance_core.models.stacking import WeightPrior, fit_pool
 from stance_core.models.task import Task, fingerprint
 from stance_core.wording import counted
 
@@ -80,19 +79,22 @@ def learn_machine(task: Task) -> Learned | None:
     """A multinomial regression of people's labels on the annotators' answers. With no labels, its prior."""
     if not (machine := task.machine) or not machine.usable.any():
         return None
-    terms, classes = _terms(machine.answers), len(task.classes)
+    effects, priors = zip(*_effects(*machine.answers.shape[1:]), strict=True)
     rows = machine.ids.get_indexer(task.labelled["id"])
-    known = rows >= 0
-    heads = [
-        Head("answers", linear, linear(terms[rows[known]])[:, None], prior)
-        for linear, prior in _effects(*machine.answers.shape[1:])
-    ]
-    held_out, by_fold = np.full((len(rows), classes), np.nan), np.full((FOLDS, len(rows), classes), np.nan)
-    merged, held_out[known], by_fold[:, known] = stack(heads, task.truth[known], task.folds[known])
-    set_aside = known & ~machine.usable[rows]
-    held_out[set_aside], by_fold[:, set_aside] = np.nan, np.nan
-    probabilities = softmax(merged["answers"](terms[machine.usable]), axis=1)
-    return Learned(MachineChannel(Lookup.of(machine.keys[machine.usable], probabilities)), held_out, by_fold)
+    answered = rows >= 0
+    scores = _terms(machine.answers[rows]) @ np.stack(effects)
+
+    def predict(posts: np.ndarray, learned_from: np.ndarray) -> np.ndarray:
+        """It learns from the answers that are set aside too, but does not read them."""
+        pool, _ = fit_pool(scores[:, learned_from], task.truth[learned_from], priors)
+        terms = _terms(machine.answers[posts] * machine.usable[posts, :, None])
+        return softmax(terms @ np.tensordot(pool.weights, effects, 1) + pool.bias, axis=1)
+
+    speaks = machine.usable.sum(1) > 0
+    by_fold = np.stack([predict(rows, answered & (task.folds != fold)) for fold in range(FOLDS)])
+    by_fold[:, ~(answered & speaks[rows])] = np.nan
+    channel = MachineChannel(Lookup.of(machine.keys[speaks], predict(speaks, answered)))
+    return Learned(channel, by_fold[task.folds, np.arange(len(rows))], by_fold)
 
 
 def learn_student(recipe: Recipe, task: Task, features: Features) -> Learned | None:
@@ -112,8 +114,10 @@ def learn_student(recipe: Recipe, task: Task, features: Features) -> Learned | N
 
 def on_coverage(task: Task) -> str:
     """Why some machine labels only teach the student. Empty if none does."""
-    machine = task.machine
-    if not machine or not (unused := int((~machine.usable & ~machine.ids.isin(task.labelled["id"])).sum())):
+    if not (machine := task.machine):
+        return ""
+    set_aside = (machine.answers.any(2) & ~machine.usable).any(1)
+    if not (unused := int(set_aside[~machine.ids.isin(task.labelled["id"])].sum())):
         return ""
     return (
         f"The machine labels of {counted(unused, 'post')} only teach the student: too few of the posts that "
@@ -125,15 +129,15 @@ def _terms(answers: np.ndarray) -> np.ndarray:
     """For each annotator, the log-odds of its answer and the answer itself, divided by how many answered."""
     classes, has_answer = answers.shape[2], answers.any(2, keepdims=True)
     odds = log_odds((1 - _GUESSES) * answers + _GUESSES / classes)
-    terms = np.concatenate([odds, answers], axis=2) / has_answer.sum(1, keepdims=True)
-    return terms.reshape(len(answers), -1)
+    terms = np.concatenate([odds, answers], axis=2) / has_answer.sum(1, keepdims=True).clip(1)
+    return terms.reshape(len(answers), 2 * classes * answers.shape[1])
 
 
-def _effects(annotators: int, classes: int) -> Iterator[tuple[Linear, WeightPrior]]:
+def _effects(annotators: int, classes: int) -> Iterator[tuple[np.ndarray, WeightPrior]]:
     """On `_terms`: how far each annotator is trusted, and how each of its answers points to each class."""
     for annotator in range(annotators):
         weights = np.zeros((1 + classes**2, annotators, 2, classes, classes), np.float32)
         weights[0, annotator, 0] = np.eye(classes)
         weights[1:, annotator, 1] = np.eye(classes**2).reshape(-1, classes, classes)
         for number, effect in enumerate(weights):
-            yield Linear(effect.reshape(-1, classes), np.zeros(classes)), _CONFUSION if number else _TRUST
+            yield effect.reshape(-1, classes), _CONFUSION if number else _TRUST

@@ -1,6 +1,6 @@
 """A target's machine labels, as the models read them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ class MachineLabels:
     answers: np.ndarray
     """Posts by annotators by classes: probabilities, which are all 0 where an annotator gave none."""
     usable: np.ndarray
-    """The posts for which the machine channel may speak. See `even_coverage`."""
+    """Posts by annotators: the answers that the machine channel may use. See `evenly_covering`."""
     taught: pd.DataFrame = field(repr=False)
     """A random sample of the posts, with the annotators' likeliest `stance`: what the student learns from."""
 
@@ -37,29 +37,35 @@ class MachineLabels:
         support = answers[ids.get_indexer(sample["id"])].sum(1)
         is_clear = (support == support.max(1, keepdims=True)).sum(1) == 1
         taught = sample.assign(stance=np.array(classes)[support.argmax(1)])[is_clear]
-        return cls(ids, keys, answers, np.ones(len(ids), bool), taught.reset_index(drop=True))
+        return cls(ids, keys, answers, answers.sum(2) > 0, taught.reset_index(drop=True))
 
-    def even_coverage(
+    def evenly_covering(
         self, labelled: pd.Series, is_random: np.ndarray, posts: int, corrects: bool
-    ) -> np.ndarray:
-        """Which posts to use, so that the same share of people's random sample and of the rest is covered.
+    ) -> "MachineLabels":
+        """With each annotator used on the same share of people's random sample as of the other posts.
 
         People's labels measure the model's errors only if their posts are predicted as the others are. So
-        where one side has clearly more machine labels, a random part of those is set aside. The rest
-        lose theirs only if the sample is large enough that it `corrects` the timeline.
+        where one side has clearly more of an annotator's answers, a random part of those is set aside. The
+        other posts lose theirs only if the sample is large enough that it `corrects` the timeline.
         """
-        is_labelled, everything = self.ids.isin(labelled), np.ones(len(self.ids), bool)
-        if not is_random.any() or posts <= len(labelled):
-            return everything
-        covered = labelled[is_random].isin(self.ids)
-        of_sample, of_rest = covered.mean(), (~is_labelled).sum() / (posts - len(labelled))
-        chance = binomtest(int(covered.sum()), len(covered), of_rest).pvalue
-        if abs(of_sample - of_rest) < _TOLERATED_GAP * max(of_sample, of_rest) or chance > _SIGNIFICANCE:
-            return everything
-        is_drawn = self.keys / 2.0**64 < min(of_sample, of_rest) / max(of_sample, of_rest)
-        if of_sample > of_rest:
-            return is_drawn | ~is_labelled
-        return is_drawn | is_labelled if corrects else everything
+        size, others = int(is_random.sum()), posts - len(labelled)
+        if not size or others <= 0:
+            return self
+        is_labelled, in_sample = self.ids.isin(labelled), self.ids.isin(labelled[is_random])
+        usable, draw = self.answers.sum(2) > 0, self.keys / 2.0**64
+        for answered in usable.T:
+            covered, of_others = int(answered[in_sample].sum()), answered[~is_labelled].sum() / others
+            less, more = sorted([covered / size, of_others])
+            if (
+                less >= (1 - _TOLERATED_GAP) * more
+                or binomtest(covered, size, of_others).pvalue > _SIGNIFICANCE
+            ):
+                continue
+            if of_others < more:
+                answered[is_labelled & (draw >= less / more)] = False
+            elif corrects:
+                answered[~is_labelled & (draw >= less / more)] = False
+        return replace(self, usable=usable)
 
 
 def post_keys(posts: pd.DataFrame) -> np.ndarray:

@@ -12,11 +12,13 @@ _CURRENT = """(
         QUALIFY row_number() OVER (PARTITION BY post_id, annotator ORDER BY import_id DESC) = 1
     ) WHERE p_favor NOTNULL AND NOT ($2 AND p_none > greatest(p_favor, p_against))
 )"""
+_LIKELIEST = """CASE greatest(p_favor, p_against, p_none)
+                WHEN p_favor THEN 'favor' WHEN p_against THEN 'against' ELSE 'none' END"""
 
 
 def current(db: Connection, target: Target) -> pd.DataFrame:
-    """A row per post and annotator: id, text_key, annotator, and a probability per stance."""
-    columns = "id, text_key, annotator, p_favor, p_against, p_none"
+    """A row per post and annotator: id, text_key, annotator, the likeliest stance, and the probabilities."""
+    columns = f"id, text_key, annotator, {_LIKELIEST} AS predicted, p_favor, p_against, p_none"
     query = f"SELECT {columns} FROM {_CURRENT} JOIN posts ON id = post_id ORDER BY id, annotator"
     return frame(db, query, target.id, target.two_classes)
 

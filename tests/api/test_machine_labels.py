@@ -67,6 +67,7 @@ def test_an_origin_of_model_is_no_truth_and_unchecked_machine_labels_only_teach(
     study.import_labels(pd.concat([by_people, BIASED[150:].assign(origin="Model", coder="llm")]), target="t")
     assert study.counts("t")["labelled"] == 150
     assert study.annotators("t")[["annotator", "posts", "checked"]].values.tolist() == [["llm", 450, 0]]
+    study.import_predictions(TRUTH[:150], target="t", name="checked, but of no other post")
     card, _ = scored(study)
     assert list(card["channels"]) == ["text", "student"]
     assert "450 posts only teach the student" in card["remarks"][-1]
@@ -121,7 +122,7 @@ def test_probabilities_are_checked_row_by_row(study, tmp_path):
         [1, 1, 3],
         [1],
     )
-    assert scored(study, channels=["machine"])[1][:3].tolist() == ["against", "favor", "none"]
+    assert study.machine_labels("t")["predicted"].tolist() == ["against", "favor", "none"]
     study.edit_target("t", two_classes=True)
     assert study.annotators("t")[["annotator", "posts"]].values.tolist() == [["llm.csv", 2]]
     with pytest.raises(StanceError, match="expected a stance column"):

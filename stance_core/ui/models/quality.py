@@ -78,4 +78,10 @@ def _show_card(card: ModelCard) -> None:
         macro_f1=("Macro-F1 alone", "{:.2f}"),
         n=("Labels it covers", "{:,}"),
     )
-    st.caption("A channel that does not improve the held-out predictions gets no weight.")
+    if "machine" in card["channels"]:
+        st.caption(
+            "These weights are for posts with a machine label. They apply after people's labels have scaled "
+            "each channel to how reliable it is, so a weak channel says little whatever its weight."
+        )
+    else:
+        st.caption("A channel that does not improve the held-out predictions gets no weight.")

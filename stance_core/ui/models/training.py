@@ -86,7 +86,8 @@ def _ask_options(workspace: Workspace, target: Target, current: TrainOptions) ->
     start = current if current["recipe"] == recipe else _defaults(recipe)
     if st.toggle("Choose channels and settings", start | {"sources": []} != _defaults(recipe)):
         with st.container(border=True, horizontal=True):
-            known = dict.fromkeys([*get_recipe(recipe).channels, *start["channels"]])
+            chosen = get_recipe(recipe)
+            known = dict.fromkeys([*chosen.channels, *chosen.machine_channels, *start["channels"]])
             options["channels"] = st.multiselect(
                 "channels", known, start["channels"], placeholder="All with data", width=340
             )
