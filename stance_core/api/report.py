@@ -59,8 +59,7 @@ class ReportService:
         if options.get("period", "day") == "day" and "smooth" not in options:
             basis = self.series.timeline_basis(names[0], **options)
             options["smooth"] = usual_smoothing(basis.posts, basis.days)
-        services = self.models, self.series, self.events, self.comparisons, self.findings, self.charts
-        content = ReportContent(*services, names, PRIVATE | options)
+        content = ReportContent(self, names, PRIVATE | options)
         return content.report(csv).html()
 
 

@@ -4,17 +4,13 @@ import datetime as dt
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from stance_core.api.arguments import TimelineOptions
-from stance_core.api.charts import ChartService, usual_smoothing
-from stance_core.api.comparisons import ComparisonService
-from stance_core.api.events import EventService
-from stance_core.api.findings import FindingService
-from stance_core.api.models import ModelService
+from stance_core.api.charts import usual_smoothing
 from stance_core.api.opinions import checked
-from stance_core.api.series import SeriesService
 from stance_core.charts import tables
 from stance_core.charts.event_marks import near_posts
 from stance_core.charts.opinion import with_periods
@@ -27,6 +23,9 @@ from stance_core.opinion.phrases import listed
 from stance_core.opinion.results import Finding
 from stance_core.wording import INVENTED, SYNTHETIC, counted, outdated, scores
 
+if TYPE_CHECKING:
+    from stance_core.api.report import ReportService
+
 _BRACKETS = "Figures in brackets, where there are any, are 90% intervals."
 _COMMUNITIES = "A community is a set of authors who follow, repost or mention the same accounts."
 _EVIDENCE = {"level": "chart", "trend": "changes", "change": "changes", "groups": "groups", "advice": "data"}
@@ -34,18 +33,13 @@ _EVIDENCE = {"level": "chart", "trend": "changes", "change": "changes", "groups"
 
 @dataclass(frozen=True)
 class ReportContent:
-    models: ModelService
-    series: SeriesService
-    events: EventService
-    comparisons: ComparisonService
-    findings: FindingService
-    charts: ChartService
+    services: "ReportService"
     targets: list[str]
     options: TimelineOptions
 
     def report(self, csv: bytes) -> Report:
-        chart = self.charts.timeline_chart(self.targets, key=False, **self._unsplit)
-        notices = [f"{SYNTHETIC} {INVENTED}"] if self.charts.data.is_synthetic() else []
+        chart = self.services.charts.timeline_chart(self.targets, key=False, **self._unsplit)
+        notices = [f"{SYNTHETIC} {INVENTED}"] if self.services.charts.data.is_synthetic() else []
         notices += [self._about(name, text) for name, basis in self._bases.items() for text in basis.cautions]
         findings = {
             name: [(f["text"], _EVIDENCE[f["kind"]]) for f in found] for name, found in self._found.items()
@@ -71,11 +65,11 @@ class ReportContent:
 
     @cached_property
     def _bases(self) -> dict[str, Basis]:
-        return {name: self.series.timeline_basis(name, **self._unsplit) for name in self.targets}
+        return {name: self.services.series.timeline_basis(name, **self._unsplit) for name in self.targets}
 
     @cached_property
     def _found(self) -> dict[str, list[Finding]]:
-        return {name: self.findings.findings(name, **self.options) for name in self.targets}
+        return {name: self.services.findings.findings(name, **self.options) for name in self.targets}
 
     @cached_property
     def _days(self) -> tuple[dt.date, dt.date]:
@@ -87,7 +81,7 @@ class ReportContent:
 
     def _byline(self) -> str:
         posts = counted(sum(basis.posts for basis in self._bases.values()), "post")
-        zone = self.charts.data.time_zone()
+        zone = self.services.charts.data.time_zone()
         files = f" from {listed(list(names))}" if (names := checked(self.options).files) else ""
         return (
             f"{posts}{files}, {Stretch.of(self._days).in_words()}. Time zone: {zone}. "
@@ -96,10 +90,10 @@ class ReportContent:
 
     def _events(self) -> list[Part]:
         """The table is the key to the charts' flags."""
-        effects = self.events.event_effects(self.targets, **self._unsplit)
+        effects = self.services.events.event_effects(self.targets, **self._unsplit)
         if effects.empty:
             return []
-        drawn = with_periods(self.series.timeline(self.targets, **self._unsplit))
+        drawn = with_periods(self.services.series.timeline(self.targets, **self._unsplit))
         near = near_posts(effects, drawn["date"].min(), drawn["last_date"].max())
         corrected = all(basis.method != "counted" for basis in self._bases.values())
         caption = wording.effects_caption(checked(self.options), corrected)
@@ -119,23 +113,25 @@ class ReportContent:
         parts: list[Part] = []
         for split in dict.fromkeys(filter(None, splits)):
             options = self.options | {"split": split}
-            whole = self.series.timeline(self.targets, **options | {"period": "all", "smooth": 1})
-            table = tables.shares_table(self.charts.with_names(whole, split))
+            whole = self.services.series.timeline(self.targets, **options | {"period": "all", "smooth": 1})
+            table = tables.shares_table(self.services.charts.with_names(whole, split))
             days = max(basis.days for basis in self._bases.values())
             if options.get("period", "day") == "day" and split != self.options.get("split"):
                 options["smooth"] = usual_smoothing(int(whole["posts"].median()), days)
-            chart = self.charts.plain_chart(self.targets, "net", options)
+            chart = self.services.charts.plain_chart(self.targets, "net", options)
             note = Note(f"{_COMMUNITIES} {_BRACKETS}" if split == BY_COMMUNITY else _BRACKETS)
             parts += [Subheading(f"By {split}"), table.rename(columns={"Series": "Group"}), note, chart]
         return parts
 
     def _changes(self) -> list[Part]:
-        parts: list[Part] = [tables.trends_table(self.comparisons.trend(self.targets, **self._unsplit))]
-        points = self.events.change_points(self.targets, **self._unsplit)
+        parts: list[Part] = [
+            tables.trends_table(self.services.comparisons.trend(self.targets, **self._unsplit))
+        ]
+        points = self.services.events.change_points(self.targets, **self._unsplit)
         parts.append(tables.turning_points_table(points) if len(points) else "No turning point was found.")
         for name, found in self._found.items():
             for change in (finding for finding in found if finding["kind"] == "change"):
-                comparison = self.comparisons.compare(name, *change["periods"], **self._unsplit)
+                comparison = self.services.comparisons.compare(name, *change["periods"], **self._unsplit)
                 day = Stretch.of(str(change["date"])).in_words()
                 parts += [Subheading(self._about(name, f"The change around {day}")), comparison["text"]]
         return parts
@@ -149,7 +145,9 @@ class ReportContent:
             for month in pd.period_range(first, last, freq="M")
         ]
         rows = [
-            self.series.timeline(self.targets, **whole | {"start": max(start, first), "end": min(end, last)})
+            self.services.series.timeline(
+                self.targets, **whole | {"start": max(start, first), "end": min(end, last)}
+            )
             for start, end in ends
         ]
         months = pd.concat([row for row in rows if len(row)], ignore_index=True).dropna(subset="posts")
@@ -158,7 +156,7 @@ class ReportContent:
         return [table, Note(_BRACKETS)]
 
     def _score(self) -> list[Part]:
-        chart = self.charts.plain_chart(self.targets, "score", self._unsplit)
+        chart = self.services.charts.plain_chart(self.targets, "score", self._unsplit)
         return [chart, Note("Posts in favor minus posts against. It grows with the number of posts.")]
 
     def _data(self) -> list[Part]:
@@ -169,7 +167,7 @@ class ReportContent:
         return parts
 
     def _quality(self, target: str, basis: Basis) -> list[Part]:
-        card = self.models.model_card(target)
+        card = self.services.models.model_card(target)
         if not (card and card["quality"]):
             return ["The model's quality was not measured." if card else "No model was used."]
         quality = card["quality"]
@@ -187,12 +185,12 @@ class ReportContent:
         return [" ".join(filter(None, sentences)), table]
 
     def _methods(self) -> list[Part]:
-        options, zone = checked(self.options), self.charts.data.time_zone()
+        options, zone = checked(self.options), self.services.charts.data.time_zone()
         parts: list[Part] = [
-            wording.methods(name, basis, self.models.model_card(name), options, zone)
+            wording.methods(name, basis, self.services.models.model_card(name), options, zone)
             for name, basis in self._bases.items()
         ]
         parts.append(wording.event_methods(options))
-        if len(self.charts.levels.levels()):
+        if len(self.services.charts.levels.levels()):
             parts.append("Policy levels are from the Oxford COVID-19 Government Response Tracker.")
         return [*parts, Note(f"Computed with Stance Monitor {version('stance-monitor')}.")]
