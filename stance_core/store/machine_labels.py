@@ -24,10 +24,10 @@ def current(db: Connection, target: Target) -> pd.DataFrame:
 
 
 def sample(db: Connection, target: Target, limit: int) -> pd.DataFrame:
-    """Distinct texts with a machine label, in random order: id, author, text."""
+    """Distinct texts with a machine label, in random order: id, author, text, lang."""
     return frame(
         db,
-        f"""SELECT id, author, text FROM posts WHERE id IN (
+        f"""SELECT id, author, text, lang FROM posts WHERE id IN (
                 SELECT arg_min(id, hash(id)) FROM {_CURRENT} JOIN posts ON id = post_id
                 GROUP BY text_key ORDER BY hash(text_key) LIMIT $3)
             ORDER BY hash(text_key)""",
