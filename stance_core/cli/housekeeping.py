@@ -54,7 +54,7 @@ def remove_import(
 
 @remove_app.command("author")
 def remove_author(author: str, dry_run: DryRun = False, workspace: WorkspaceOption = None) -> None:
-    """Erase an author's posts and edges, and retweets and quotations of them, also from later imports."""
+    """Erase an author for good. Their posts and edges go, and retweets and quotations of them."""
     _print_removal(open_workspace(workspace).remove_author(author, dry_run), dry_run)
 
 

@@ -21,7 +21,7 @@ Table = Annotated[Path | None, Option(metavar="FILE.csv", help="Default: print i
 
 def timeline_options(
     period: Annotated[str, Option(help="day, week (from Monday), month or all.")] = "day",
-    smooth: Annotated[int, Option(help="Pool net over this odd number of periods.")] = 1,
+    smooth: Annotated[int | None, Option(help="Pool net over this odd number of periods.")] = None,
     window: Annotated[int, Option(help="Days compared on each side of an event.")] = 7,
     voice: Annotated[str, Option(help="post, or author for one vote per author and period.")] = "post",
     retweets: Annotated[bool, Option(help="Count retweets.")] = True,
@@ -151,5 +151,6 @@ def _explain(opened: "Workspace", targets: list[str], **options: Any) -> None:
     for name in targets:
         basis = opened.timeline_basis(name, **options)
         print(*([f"{name}:"] if len(targets) > 1 else []), *basis.cautions, basis.summary, file=sys.stderr)
+    print(f"Time zone: {opened.time_zone()}.", file=sys.stderr)
     if opened.services.data.is_synthetic():
         print(SYNTHETIC, file=sys.stderr)

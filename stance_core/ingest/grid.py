@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -21,10 +22,22 @@ _TOO_WIDE = "more cells than the header has: a separator inside a value needs qu
 _SENTIMENT140 = ["sentiment", "id", "created_at", "query", "author", "text"]
 
 
+class UnevenError(Exception):
+    """The rows from here on must be read one by one."""
+
+
 def grid_table(
-    name: str, form: str, read: Callable[[list[Broken]], Iterator[Row]], kind: Kind, hints: Hints
+    name: str,
+    form: str,
+    read: Callable[[list[Broken]], Iterator[Row]],
+    kind: Kind,
+    hints: Hints,
+    read_even: Callable[[int, int], Iterator[pa.Table]] | None = None,
 ) -> Table:
-    """`read` yields every row, and for one that it cannot split adds to the list and yields no cells."""
+    """`read` yields every row, and for one that it cannot split adds to the list and yields no cells.
+
+    `read_even(above, width)` is a quicker way to the rows below the header, until it raises `UnevenError`.
+    """
     top = [[cell.strip() for cell in row] for row in islice(read([]), TOP_ROWS)]
     if not any(map(any, top)):
         raise NothingToReadError(f"{name}: it is empty.")
@@ -33,9 +46,18 @@ def grid_table(
     columns = unique_names(header)
 
     def batches() -> Iterator[Batch]:
+        first = start + 1
+        if read_even:
+            with suppress(UnevenError):
+                for part in read_even(start, len(columns)):
+                    yield Batch(_cells(part.columns, first, header, columns), [])
+                    first += len(part)
+                return
+        yield from one_by_one(first)
+
+    def one_by_one(first: int) -> Iterator[Batch]:
         broken: list[Broken] = []
-        rows, first = islice(read(broken), start, None), start + 1
-        size = 100
+        rows, size = islice(read(broken), first - 1, None), 100
         # As tuples, which the garbage collector soon stops visiting: a third less time for short rows.
         while chunk := list(map(tuple, islice(rows, size))):
             batch = _to_batch(chunk, first, header, columns)
@@ -99,7 +121,7 @@ def _third_role(cell: str) -> str:
 
 
 def _to_batch(rows: list[tuple[str, ...]], first: int, header: Row, columns: list[str]) -> Batch:
-    """Pad short rows, set aside those with too many cells, and drop empty rows and repeats of the header."""
+    """Pad short rows, and set aside those with too many cells."""
     width, broken = len(columns), []
     lengths = np.fromiter(map(len, rows), int, len(rows))
     for n in np.flatnonzero(lengths != width).tolist():
@@ -109,11 +131,16 @@ def _to_batch(rows: list[tuple[str, ...]], first: int, header: Row, columns: lis
             row = ()
         rows[n] = (row + ("",) * width)[:width]
     lists = pa.array(rows, pa.list_(pa.large_string(), width))
+    return Batch(_cells([pc.list_element(lists, n) for n in range(width)], first, header, columns), broken)
+
+
+def _cells(arrays: list[pa.Array], first: int, header: Row, columns: list[str]) -> pd.DataFrame:
+    """Numbered from `first`, without empty rows and repeats of the header."""
     cells = pd.DataFrame(
-        {name: pd.array(pc.list_element(lists, n), "str") for n, name in enumerate(columns)},
-        index=pd.RangeIndex(first, first + len(rows)),
+        {name: pd.array(values, "str") for name, values in zip(columns, arrays, strict=True)},
+        index=pd.RangeIndex(first, first + len(arrays[0])),
     )
-    return Batch(without_rows(without_rows(cells, header), [""] * width), broken)
+    return without_rows(without_rows(cells, header), [""] * len(columns))
 
 
 def without_rows(cells: pd.DataFrame, values: Row) -> pd.DataFrame:

@@ -5,9 +5,7 @@ from pathlib import PurePath
 import pandas as pd
 
 from stance_core.opinion.basis import Basis
-from stance_core.opinion.effects import NUMBERS
 from stance_core.opinion.options import Options
-from stance_core.opinion.phrases import signed
 from stance_core.results import ModelCard
 from stance_core.wording import counted, scores
 
@@ -29,31 +27,6 @@ def effects_caption(options: Options, corrected: bool) -> str:
         f"interval allows for who happened to post, and for {errors}. The finding allows for the number of "
         "events too. A change stands out if it also exceeds the series' ordinary swings. " + ASSOCIATION
     )
-
-
-def readable_effects(effects: pd.DataFrame) -> pd.DataFrame:
-    """The result of `event_effects` or `change_points`, as text."""
-    numbers = effects.reindex(columns=NUMBERS).map(signed, na_action="ignore").astype("str")
-    known = effects.astype("str")
-    table = {
-        "Series": known.get("series"),
-        "Event": known["event"] + ". " + known["title"] if "event" in known else None,
-        "Date": known["date"].str[:10],
-        "Before": numbers["before"],
-        "After": numbers["after"],
-        "Change": numbers["change"],
-        "Interval": numbers["change_low"] + " to " + numbers["change_high"],
-        "Finding": known.get("finding"),
-        "Stands out": None,
-        "Note": known.get("note"),
-    }
-    if "stands_out" in effects:
-        verdict = effects["stands_out"].map({True: "yes", False: "no"})
-        table["Stands out"] = verdict.where(known["finding"].str.endswith("after"))
-    if "date_low" in effects:
-        low, high = known["date_low"].str[:10], known["date_high"].str[:10]
-        table["Date"] = low.where(low == high, low + " to " + high)
-    return pd.DataFrame({name: cells for name, cells in table.items() if cells is not None}).fillna("")
 
 
 def methods(target: str, basis: Basis, card: ModelCard | None, options: Options, time_zone: str) -> str:

@@ -174,6 +174,7 @@ def test_the_first_import_sets_the_time_zone_and_a_command_changes_it(workspace,
     file = table("date text stance", "2020-04-01 23:00|a|favor")
     workspace.import_posts(file, target="t", time_zone="america/new_york")
     assert str(workspace.timeline("t")["date"][0].date()) == "2020-04-01"
+    assert "Time zone: America/New_York." in stance("timeline", "--target", "t").stderr
     assert stance("time-zone", "UTC").stdout == "UTC\n"
     assert str(workspace.timeline("t")["date"][0].date()) == "2020-04-02"
 

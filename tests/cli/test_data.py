@@ -28,7 +28,7 @@ def test_a_study_goes_in_and_out_from_the_command_line(stance, tmp_path):
     assert "a, b AND c" in run("target", "add", "other", "--keywords", "a,b", "--keywords", "c")
     assert "other" not in run("target", "remove", "other")
 
-    assert "can still identify" in run("export", "posts", "--out", tmp_path / "out.parquet")
+    assert "can still lead to its author" in run("export", "posts", "--out", tmp_path / "out.parquet")
     (post,) = pd.read_parquet(tmp_path / "out.parquet").itertuples()
     assert (post.created_at.month, post.target, post.stance) == (4, "face masks", "favor")
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from stance_core.ingest import limits
 from stance_core.ingest.columns import EDGES, Kind
 from stance_core.ingest.files import File
+from stance_core.ingest.formats import well_formed
 from stance_core.ingest.grid import TOP_ROWS, Row, grid_table
 from stance_core.ingest.table import Broken, Hints, NothingToReadError, Opener, Table
 
@@ -39,7 +40,8 @@ def _table(file: File, kind: Kind, hints: Hints) -> Table:
     # Commas and semicolons turn up in any text, so files that use them quote. Many others never do.
     quoted = dialect.separator in ",;" or (dialect.separator != " " and _uses_quotes(file, dialect))
     read = partial(_quoted_rows if quoted else _plain_rows, file, dialect)
-    table = grid_table(file.name, _FORMS.get(dialect.separator, "plain text"), read, kind, hints)
+    read_even = None if dialect.spaced else partial(well_formed.chunks, file, dialect.separator, quoted)
+    table = grid_table(file.name, _FORMS.get(dialect.separator, "plain text"), read, kind, hints, read_even)
     return replace(table, notes=file.notes)
 
 

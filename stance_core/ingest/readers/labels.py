@@ -25,7 +25,7 @@ class LabelReader(Reader):
             "Labels whose origin is a model, which are kept as machine labels and never count as truth: {}.",
             kept & (labels["origin"] == MACHINE_ORIGIN),
         )
-        return {"labels": labels.join(as_probabilities(labels["stance"]))[kept]}
+        return {"labels": pd.concat([labels, as_probabilities(labels["stance"])], axis=1)[kept]}
 
     def labels(self, cells: pd.DataFrame) -> pd.DataFrame:
         if "target" not in self.roles and not self.hints.target:
