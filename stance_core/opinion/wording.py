@@ -7,6 +7,7 @@ import pandas as pd
 from stance_core.opinion.basis import Basis
 from stance_core.opinion.options import Options
 from stance_core.results import ModelCard
+from stance_core.vocabulary import MACHINE_CHANNELS
 from stance_core.wording import counted, scores
 
 ASSOCIATION = (
@@ -83,6 +84,8 @@ def _model(card: ModelCard) -> str:
         f"Posts with no label were classified as {', '.join(classes)} or {last} by Stance Monitor's "
         f"“{card['recipe']}” recipe ({parts}), trained on {counted(card['labels'], 'label')}{sources}{more}."
     )
+    if any(card["channels"].get(name) for name in MACHINE_CHANNELS):
+        text += " It also learned from labels by another model, such as an LLM, which were not taken as true."
     if not card["quality"]:
         return f"{text} Its quality was not measured."
     folds = "Cross-validation that kept authors and repeated texts within one fold"

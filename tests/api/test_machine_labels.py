@@ -60,6 +60,13 @@ def test_peoples_random_labels_measure_and_correct_a_biased_annotator(study):
     scored(study)
     (week,) = study.timeline("t", period="week").itertuples()
     assert NET + measured.net_bias < week.net_low < NET < week.net_high
+    assert "labels by another model" in study.services.reports.report_html("t")
+
+
+def test_a_file_of_posts_gives_no_label_whose_origin_is_a_model(workspace):
+    (report,) = workspace.import_posts(POSTS[:10].assign(origin=["LLM"] * 6 + ["Spain"] * 4), target="t")
+    assert (report.added, report.labels) == (10, 4)
+    assert "their origin is a model: 6." in str(report)
 
 
 def test_an_origin_of_model_is_no_truth_and_unchecked_machine_labels_only_teach(study):

@@ -5,12 +5,9 @@ import pandas as pd
 from stance_core.errors import InputError
 from stance_core.ingest.columns import LABELS
 from stance_core.ingest.readers.identifiers import ROUNDED_IDS, identifiers
-from stance_core.ingest.readers.reader import Reader, Rows
+from stance_core.ingest.readers.reader import Reader, Rows, by_machine
 from stance_core.ingest.table import MISSING
 from stance_core.vocabulary import MACHINE_ORIGIN, ORIGINS, STANCES
-
-# An origin with one of these words says that no person gave the label.
-_BY_MACHINE = r"(?:^|[^a-z])(?:model|machine|llm|ai|gpt|automatic|predicted|prediction)(?:$|[^a-z])"
 
 
 class LabelReader(Reader):
@@ -31,7 +28,6 @@ class LabelReader(Reader):
         if "target" not in self.roles and not self.hints.target:
             raise InputError(f"{self.table.name}: no target column.", "Name the target with --target.")
         origins = self.cell(cells, "origin").str.lower()
-        by_machine = origins.str.contains(_BY_MACHINE)
         return pd.DataFrame(
             {
                 "file": self.table.name,
@@ -41,7 +37,9 @@ class LabelReader(Reader):
                 "target": self.targets(cells),
                 "stance": self.stances(cells),
                 "coder": self.cell(cells, "coder"),
-                "origin": origins.where(origins.isin(ORIGINS), "file").mask(by_machine, MACHINE_ORIGIN),
+                "origin": origins.where(origins.isin(ORIGINS), "file").mask(
+                    by_machine(origins), MACHINE_ORIGIN
+                ),
                 "labelled_at": self.dates("labelled_at").moments(self.cell(cells, "labelled_at")),
             }
         )

@@ -19,7 +19,7 @@ from stance_core.ingest.readers.identifiers import (
     times_in_x_ids,
     zero_filled,
 )
-from stance_core.ingest.readers.reader import Reader, Rows, as_json
+from stance_core.ingest.readers.reader import Reader, Rows, as_json, by_machine
 from stance_core.ingest.readers.strings import column, contains, replace_matching
 from stance_core.ingest.table import MISSING, Hints, Table
 from stance_core.ingest.text import ENTITY, NOTICE, plain_text
@@ -73,7 +73,7 @@ class PostReader(Reader):
                 "text": text,
                 "lang": self._languages(cells),
                 "target": self.targets(cells),
-                "stance": self.stances(cells),
+                "stance": self._peoples_stances(cells),
                 "extra": self._extras(cells),
             }
         )
@@ -132,6 +132,16 @@ class PostReader(Reader):
         if self._is_plain_text:
             return text
         return replace_matching(text, contains(text, f"(?s){ENTITY}|^<p>.*</p>$"), plain_text)
+
+    def _peoples_stances(self, cells: pd.DataFrame) -> pd.Series:
+        stances = self.stances(cells)
+        if not (name := find(cells.columns, "origin")):
+            return stances
+        is_machines = (stances != "") & by_machine(cells[name])
+        self.tally(
+            "Labels left out because their origin is a model: {}. Import them as predictions.", is_machines
+        )
+        return stances.mask(is_machines, "")
 
     def _authors(self, cells: pd.DataFrame) -> tuple[pd.Series, pd.Series, bool]:
         """Authors, their handles, and whether the authors are ids."""

@@ -203,3 +203,9 @@ def as_json(cells: pd.DataFrame) -> pd.Series:
     cells = cells.apply(lambda values: values.str.strip())
     lines = cells.mask(cells == "").to_json(orient="records", lines=True, force_ascii=False)
     return pd.Series(lines.split("\n")[:-1], cells.index, "str")
+
+
+def by_machine(origins: pd.Series) -> pd.Series:
+    """Whether each origin says that no person gave the label."""
+    words = "model|machine|llm|ai|gpt|automatic|predicted|prediction"
+    return origins.str.lower().str.contains(f"(?:^|[^a-z])(?:{words})(?:$|[^a-z])")
