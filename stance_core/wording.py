@@ -1,6 +1,8 @@
 """Phrases that pages, commands and reports must say alike."""
 
-from stance_core.results import ModelCard, Quality
+from collections.abc import Iterator, Sequence
+
+from stance_core.results import Coverage, LanguageCoverage, ModelCard, Quality
 
 SYNTHETIC = "Computed from the synthetic demo."
 INVENTED = (
@@ -12,6 +14,16 @@ EDGES_IDENTIFY = (
     "Accounts have the same pseudonyms as in exported posts, but an account's edges can still identify it."
 )
 SAME_NAMES = "Posts and edges must name accounts in the same way: both by handle, or both by id."
+
+_EXPLANATIONS: dict[Coverage, str] = {
+    "trained": "read by a language model that was trained for this kind of task in the language",
+    "untrained": "read by a language model that was not trained for this kind of task in the language, "
+    "so expect more errors",
+    "words": "read by their words alone, which takes many labels",
+    "unknown": "read by the encoder that you named, whose languages are not known",
+}
+# A remark leaves rarer languages unnamed, since many of them are errors of detection.
+_NAMED_SHARE = 0.02
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -38,3 +50,21 @@ def outdated(card: ModelCard) -> str:
     if card["new_labels"]:
         return f"The model has not learned from {counted(card['new_labels'], 'new label')}."
     return "Edges, labels or the target's wording have changed since training." if card["stale"] else ""
+
+
+def on_languages(coverage: Sequence[LanguageCoverage]) -> Iterator[str]:
+    """Sentences for the card and the report. A study that is in English but for a few posts gets none."""
+    foreign = [row for row in coverage if row["code"] != "en"]
+    if sum(row["share"] for row in foreign) < _NAMED_SHARE:
+        return
+    named = [row for row in coverage if row["share"] >= _NAMED_SHARE]
+    for level, explanation in _EXPLANATIONS.items():
+        if names := [f"{row['name']} ({row['share']:.0%})" for row in named if row["coverage"] == level]:
+            yield f"Posts in {' and '.join(names)} are {explanation}."
+    if (rest := 1 - sum(row["share"] for row in named)) >= 0.005:
+        yield f"Another {rest:.0%} seem to be in other languages, each of them rare here."
+    if not any(row["labels"] for row in foreign):
+        yield (
+            "No post outside English has a label, and without labels the reading of such posts is poor. "
+            "Label about 100 before you rely on it."
+        )

@@ -21,7 +21,7 @@ from stance_core.opinion.dates import Stretch
 from stance_core.opinion.options import BY_COMMUNITY
 from stance_core.opinion.phrases import listed
 from stance_core.opinion.results import Finding
-from stance_core.wording import INVENTED, SYNTHETIC, counted, outdated, scores
+from stance_core.wording import INVENTED, SYNTHETIC, counted, on_languages, outdated, scores
 
 if TYPE_CHECKING:
     from stance_core.api.report import ReportService
@@ -164,6 +164,9 @@ class ReportContent:
         for name, basis in self._bases.items():
             parts += [Subheading(name)] if len(self.targets) > 1 else []
             parts += [pd.DataFrame([basis.counts]), basis.summary, *self._quality(name, basis)]
+            card = self.services.models.model_card(name)
+            if card and (languages := " ".join(on_languages(card.get("languages", [])))):
+                parts.append(languages)
         return parts
 
     def _quality(self, target: str, basis: Basis) -> list[Part]:

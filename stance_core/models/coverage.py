@@ -1,6 +1,6 @@
 """The languages of a study's posts, and how far its model covers each."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -20,15 +20,6 @@ _NAMES = dict(
     pl:Polish ps:Pashto pt:Portuguese ro:Romanian ru:Russian sv:Swedish sw:Swahili ta:Tamil th:Thai tl:Tagalog
     tr:Turkish uk:Ukrainian ur:Urdu vi:Vietnamese zh:Chinese""".split()  # noqa: SIM905
 )
-_EXPLANATIONS: dict[Coverage, str] = {
-    "trained": "read by a language model that was trained for this kind of task in the language",
-    "untrained": "read by a language model that was not trained for this kind of task in the language, "
-    "so expect more errors",
-    "words": "read by their words alone, which takes many labels",
-    "unknown": "read by the encoder that you named, whose languages are not known",
-}
-# A remark leaves rarer languages unnamed, since many of them are errors of detection.
-_NAMED_SHARE = 0.02
 # A model is trained anew once the share of English posts has moved by this much.
 _SHIFT = 0.03
 
@@ -77,21 +68,3 @@ def measure(
         }
         for code, share in pd.Series(codes).value_counts(normalize=True).items()
     )
-
-
-def describe(coverage: tuple[LanguageCoverage, ...]) -> Iterator[str]:
-    """Sentences for the card. A study that is in English but for a few posts gets none."""
-    foreign = [row for row in coverage if row["code"] != "en"]
-    if sum(row["share"] for row in foreign) < _NAMED_SHARE:
-        return
-    named = [row for row in coverage if row["share"] >= _NAMED_SHARE]
-    for level, explanation in _EXPLANATIONS.items():
-        if names := [f"{row['name']} ({row['share']:.0%})" for row in named if row["coverage"] == level]:
-            yield f"Posts in {' and '.join(names)} are {explanation}."
-    if (rest := 1 - sum(row["share"] for row in named)) >= 0.005:
-        yield f"Another {rest:.0%} seem to be in other languages, each of them rare here."
-    if not any(row["labels"] for row in foreign):
-        yield (
-            "No post outside English has a label, and without labels the reading of such posts is poor. "
-            "Label about 100 before you rely on it."
-        )

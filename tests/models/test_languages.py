@@ -123,7 +123,7 @@ def test_a_student_keeps_the_routes_and_the_remark(features):
 
 def test_the_card_gives_each_language_and_its_coverage(workspace):
     posts = pd.concat([study(es=6), study(eu=2), study(en=2).assign(lang="ca")])
-    workspace.import_posts(posts, target="tolls")
+    workspace.import_posts(posts.assign(created_at="2020-04-01"), target="tolls")
     card = workspace.train("tolls", settings=SETTINGS)
     assert sorted(
         (row["name"], row["share"], row["labels"], row["coverage"]) for row in card["languages"]
@@ -133,6 +133,7 @@ def test_the_card_gives_each_language_and_its_coverage(workspace):
         ("Spanish", 0.6, 6, "trained"),
     ]
     assert "Spanish (60%) are read by a language model that was trained" in card["remarks"][0]
+    assert "Posts in Spanish (60%)" in workspace.services.reports.report_html("tolls")
 
     card = workspace.train("tolls", settings=SETTINGS | {"languages": "es"})
     assert "(20%) are read by their words alone" in card["remarks"][0]

@@ -43,9 +43,9 @@ def _whole_rows(file: File, separator: str, quoted: bool, above: int) -> Iterato
     """Pieces that end outside quotes. The first is short, for a quick preview."""
     blocks = file.line_blocks()
     top = iter(next(blocks, []))
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    rows = csv.reader(top, delimiter=separator, quotechar='"' if quoted else None, strict=True)
     try:
-        skipped = len(list(islice(csv.reader(top, delimiter=separator, quoting=quoting, strict=True), above)))
+        skipped = len(list(islice(rows, above)))
     except csv.Error as error:
         raise UnevenError from error
     lines = list(top)

@@ -16,6 +16,7 @@ from stance_core.models.recipes.lexical import Lexical
 from stance_core.models.task import Task
 from stance_core.models.text import learn_text
 from stance_core.results import Coverage
+from stance_core.wording import on_languages
 
 # Below this share of a study's posts, or this number, a group of languages gets no reader of its own.
 _STRAY_SHARE, _STRAY_POSTS = 0.05, 20
@@ -52,7 +53,7 @@ class Auto(Lexical):
 
         found = coverage.measure(codes, len(task.labelled), lambda code: _coverage(reader(code), code))
         notes = [
-            *coverage.describe(found),
+            *on_languages(found),
             *(f'"{name}" is not an NLI model, so it knows only what labels teach it.' for name in plain),
         ]
         assert isinstance(learned.channel, TextReader)

@@ -14,13 +14,14 @@ from stance_core.features.hub import Checkpoint
 from stance_core.features.source import Features
 from stance_core.features.words import bag_of_words
 from stance_core.models.channel import Learned
-from stance_core.models.coverage import TextReader, coverage_of, describe
+from stance_core.models.coverage import TextReader, coverage_of
 from stance_core.models.fusion import log_odds
 from stance_core.models.queue import margins
 from stance_core.models.recipes.auto import Auto
 from stance_core.models.ridge import Linear, Ridge
 from stance_core.models.task import Task
 from stance_core.results import LanguageCoverage
+from stance_core.wording import on_languages
 
 _SHORT_HYPOTHESES = nli.HYPOTHESES[2:]
 _FEWEST_POSTS = 200
@@ -76,7 +77,7 @@ class Fast(Auto):
             "posts that it did not learn from."
         )
         coverage = tuple(_as_student(row) for row in coverage_of(teacher.channel))
-        note = " ".join([note, *describe(coverage)])
+        note = " ".join([note, *on_languages(coverage)])
         return Learned(replace(student, note=note, coverage=coverage), held_out, by_fold)
 
     def _students(

@@ -40,7 +40,7 @@ def _offer_scoring(workspace: Workspace, target: Target, partial: str | None) ->
         else:
             st.info(
                 f"No post of {plain(target.name)} is scored yet. A first reading needs no labels. "
-                "The first time, it downloads a language model of 400 MB."
+                "The first time, it downloads a language model of 400 to 550 MB."
             )
         if busy:
             st.button("Refresh", help="Posts are scored in random order, so the timeline is usable early.")
