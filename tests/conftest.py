@@ -1,12 +1,15 @@
+import io
 import os
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
-from stance_core import Workspace
+from stance_core import Workspace, cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -28,16 +31,33 @@ def workspace(private_home):
 
 @pytest.fixture
 def stance(private_home):
-    """Run the real command on the test's workspace."""
+    """Run the real command on the test's workspace. A process of its own costs seconds of imports."""
 
-    def run(*arguments, succeeds=True):
-        command = [sys.executable, "-m", "stance_core.cli", *map(str, arguments)]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
+    def run(*arguments, succeeds=True, own_process=False):
+        words = list(map(str, arguments))
+        if own_process:
+            command = [sys.executable, "-m", "stance_core.cli", *words]
+            result = subprocess.run(command, capture_output=True, text=True, check=False)
+        else:
+            result = _in_this_process(words)
         assert (result.returncode == 0) == succeeds, result.stderr
         assert "Traceback" not in result.stderr
         return result
 
     return run
+
+
+def _in_this_process(words):
+    with (
+        patch.object(sys, "argv", ["stance", *words]),
+        redirect_stdout(io.StringIO()) as out,
+        redirect_stderr(io.StringIO()) as err,
+        pytest.raises(SystemExit) as stopped,
+    ):
+        cli.main()
+    status = stopped.value.code
+    message = f"{status}\n" if isinstance(status, str) else ""
+    return subprocess.CompletedProcess(words, int(bool(status)), out.getvalue(), err.getvalue() + message)
 
 
 @pytest.fixture(scope="session")

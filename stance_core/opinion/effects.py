@@ -19,7 +19,7 @@ def measure(series: Series, before: Sequence[Stretch], after: Sequence[Stretch])
     """For each pair of stretches: `NUMBERS`, the change's `error` and `p_value`, and each side's posts."""
     nets = series.nets([*before, *after])
     change, posts = nets.differences(), nets.posts.reshape(2, -1)
-    numbers = np.column_stack([*nets.net.reshape(2, -1), change.value, *np.clip(change.interval, -2, 2)])
+    numbers = np.column_stack([*nets.net.reshape(2, -1), change.value, *change.interval])
     return pd.DataFrame(numbers.round(6), columns=NUMBERS).assign(
         error=change.error, p_value=change.p_value, posts_before=posts[0], posts_after=posts[1]
     )

@@ -21,12 +21,15 @@ class Contrasts:
     error: np.ndarray
     unmeasured: np.ndarray
     """From 0 to 1: how far each rests on predictions that no label corrects."""
+    largest: np.ndarray
+    """The size that each cannot exceed, since a net lies between -1 and 1."""
 
     @property
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
         stretched = self.value * (1 + (_ATTENUATION - 1) * self.unmeasured)
         margin = Z_90 * self.error
-        return np.minimum(self.value, stretched) - margin, np.maximum(self.value, stretched) + margin
+        low, high = np.minimum(self.value, stretched) - margin, np.maximum(self.value, stretched) + margin
+        return np.maximum(low, -self.largest), np.minimum(high, self.largest)
 
     @property
     def p_value(self) -> np.ndarray:
@@ -94,8 +97,9 @@ class Nets:
             _squares(weights @ self.post_errors), sampling
         )
         # A prediction at face value counts with a variance of 1, and a label with 0.
-        doubt = abs(weights) @ self._mean("variances")[:, 3] / abs(weights).sum(1).clip(1e-12)
-        return Contrasts(weights @ np.nan_to_num(self.net), np.sqrt(variance), doubt * (not self.corrected))
+        largest = abs(weights).sum(1)
+        doubt = abs(weights) @ self._mean("variances")[:, 3] / largest.clip(1e-12) * (not self.corrected)
+        return Contrasts(weights @ np.nan_to_num(self.net), np.sqrt(variance), doubt, largest)
 
     def differences(self) -> Contrasts:
         """Of a second half of the sets from a first."""

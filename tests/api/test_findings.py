@@ -159,3 +159,10 @@ def test_the_demos_findings_are_repeated_under_every_other_choice(workspace, sta
 def whole_level(workspace, finding):
     start, end = finding["periods"][0].split("..")
     return workspace.timeline("lockdown", period="all", start=start, end=end, retweets=False)["net"][0]
+
+
+def test_no_interval_of_a_difference_goes_past_two(workspace):
+    table = simulate([0.8] * 5 + [-0.8] * 5, 50)
+    store(workspace, table)
+    result = workspace.compare("curfew", "2020-03-02..2020-03-06", "2020-03-07..2020-03-11")
+    assert result["change_low"] == -2 < result["change"] < result["change_high"] < 0

@@ -93,7 +93,7 @@ def test_the_command_line_trains_predicts_and_evaluates(study, stance, tmp_path)
 def test_with_no_hub_the_message_offers_lexical(study, stance, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HOME", str(tmp_path / "no models"))
-    message = stance("train", "--target", "lockdown", succeeds=False).stderr
+    message = stance("train", "--target", "lockdown", succeeds=False, own_process=True).stderr
     assert "out of reach" in message
     assert "`lexical`" in message
 

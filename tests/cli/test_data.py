@@ -17,7 +17,10 @@ def test_a_study_goes_in_and_out_from_the_command_line(stance, tmp_path):
         "id;user;when;msg;label\n1;kit;03/04/2020;Wear one;1\n2;lee;04/04/2020;;0\n"
     )
     (tmp_path / "b.txt").write_text("kit lee\nlee kit\n")
-    assert "--column text=msg" in stance("import", "posts", tmp_path / "a.csv", succeeds=False).stderr
+    assert (
+        "--column text=msg"
+        in stance("import", "posts", tmp_path / "a.csv", succeeds=False, own_process=True).stderr
+    )
 
     options = "--target masks --column text=msg --column created_at=when --stance 1=favor --day-first --json"
     (report,) = json.loads(run("import", "posts", tmp_path / "a.csv", *options.split()))

@@ -73,4 +73,6 @@ def test_a_cache_that_cannot_be_written_is_not_blamed_on_the_network(requests, t
 
 def test_every_default_model_is_pinned():
     settings = [setting for name in RECIPES for setting in fields(get_recipe(name))]
-    assert {s.default for s in settings if s.name in ("encoder", "student")} == set(hub.REVISIONS)
+    assert {s.default for s in settings if s.name in ("encoder", "student", "multilingual")} == set(
+        hub.REVISIONS
+    )

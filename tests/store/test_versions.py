@@ -13,7 +13,7 @@ def test_a_cached_answer_gives_way_to_another_process(workspace, stance):
     assert workspace.targets() == []
     with workspace.services.store.locked():
         assert workspace.targets() == []  # This would wait for the lock if it opened the file.
-    stance("target", "add", "masks")
+    stance("target", "add", "masks", own_process=True)
     assert [target.name for target in workspace.targets()] == ["masks"]
 
 

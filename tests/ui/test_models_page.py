@@ -38,7 +38,7 @@ def test_training_again_from_the_timeline_or_the_form_keeps_the_models_options(a
     posts = written(count=120)
     workspace.import_posts(posts.assign(stance=posts["stance"].where(posts.index < 80)), target="lockdown")
     workspace.services.predictions.train_and_predict("lockdown", recipe="lexical", channels=["text"], seed=7)
-    order = workspace.model_card("lockdown")["order"]
+    options = workspace.model_card("lockdown")["options"]
     for number, (name, button) in enumerate((("", "Train again"), ("models", "Train and score")), 1):
         workspace.label("lockdown", posts["id"][80 + number], "favor")
         page = app.open(name)
@@ -46,4 +46,4 @@ def test_training_again_from_the_timeline_or_the_form_keeps_the_models_options(a
         page.get_by_role("button", name=button).click()
         expect(page.get_by_text("scoring lockdown: done")).to_be_visible()
         card = workspace.model_card("lockdown")
-        assert (card["labels"], card["order"]) == (80 + number, order)
+        assert (card["labels"], card["options"]) == (80 + number, options)

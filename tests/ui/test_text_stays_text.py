@@ -66,7 +66,7 @@ def test_markup_shows_as_typed_everywhere(workspace, app, tmp_path):
     for name, typed in shown.items():
         app.open(name)
         if typed:
-            expect(page.get_by_text(typed).first).to_be_attached()
+            expect(page.get_by_text(typed.partition(" :")[0]).first).to_be_attached()
         found[name] = faults(page)
         for tab in page.get_by_role("tab").all_inner_texts()[1:]:
             page.get_by_role("tab", name=tab, exact=True).click()

@@ -21,7 +21,7 @@ def test_two_tabs_a_job_and_the_command_line_lose_no_label(workspace, app, tmp_p
     with (tmp_path / "job.csv").open("rb") as file:
         uploads.keep(workspace.path, "batch", [("job.csv", file)])
     job = workspace.services.jobs.start(
-        "Import", "import_upload", batch="batch", plans={"job.csv": {"kind": "posts"}}
+        "Import", "import_upload", batch="batch", plans={"job.csv": ("posts", {})}
     )
 
     answers = 0
