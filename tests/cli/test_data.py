@@ -48,8 +48,8 @@ def test_evaluating_names_skipped_rows_and_any_console_gets_an_answer(
     workspace.import_posts(
         pd.DataFrame({"text": ["yes", "no"], "stance": ["favor", "against"]}), target="café"
     )
-    assert "caf\\xe9" in stance("train", "--target", "café", "--recipe", "lexical").stdout
+    assert "caf\\xe9" in stance("train", "--target", "café", "--recipe", "lexical", own_process=True).stdout
     (tmp_path / "test.csv").write_text("text,stance\nfine,favor\nwell, no,against\nbad,against\n")
-    result = stance("evaluate", tmp_path / "test.csv", "--target", "café")
+    result = stance("evaluate", tmp_path / "test.csv", "--target", "café", own_process=True)
     assert "n = 2" in result.stdout
     assert "test.csv: skipped 1 row: more cells than the header has" in result.stderr

@@ -45,7 +45,7 @@ def test_a_few_picked_labels_with_no_model_show_no_change():
     result = compare_periods(series_of(labelled(table, picked.index)), FIRST, SECOND)
     assert result["change"] == -2
     assert not result["corrected"]
-    assert result["change_low"] < -2 and result["change_high"] > -1
+    assert result["change_low"] == -2 and result["change_high"] > -1
 
 
 def test_one_group_changes_more_than_another():

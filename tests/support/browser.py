@@ -31,7 +31,7 @@ class App:
         self.outside_requests = []
         self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}, **context})
         self.context.set_default_timeout(PATIENCE_MS)
-        self.context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), self._refuse)
+        self.context.on("request", self._note)
         self.page = self.context.new_page()
         self.start()
 
@@ -73,15 +73,19 @@ class App:
         assert self.page.get_by_test_id("stAlert").filter(has_text="Unexpected ").all_inner_texts() == []
         return self.page
 
+    def chart_with(self, text):
+        """Wait for a chart that shows `text`. While a script runs, an old chart can stand beside the new."""
+        expect(self.page.locator(".js-plotly-plot").filter(has_text=text).first).to_be_attached()
+
     def choose(self, label, option):
         """Pick an option of a select box."""
         self.page.get_by_role("combobox", name=label).click()
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
 
-    def _refuse(self, route):
-        self.outside_requests.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", None):
+            self.outside_requests.append(request.url)
 
 
 def launch_chromium(playwright):
@@ -90,6 +94,8 @@ def launch_chromium(playwright):
         "--disable-quic",
         "--disable-background-networking",
         "--disable-component-update",
+        "--no-proxy-server",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # No request can leave the machine.
     ]
     return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 

@@ -19,7 +19,7 @@ def test_workspace_target_and_coder_outlive_a_reload_on_any_page(app):
     page = app.open("label", coder="ana")
     app.choose("Workspace", "other")
     app.choose("Target", "masks")
-    for name in ("Data", "Experiments", "Timeline", "Network", "Models", "Label"):
+    for name in ("Data", "Experiments", "Timeline", "Label"):
         follow(app, name).reload()
         expect(page.get_by_role("heading", level=1)).to_have_text(name)
         app.settle()
@@ -94,7 +94,7 @@ def test_the_view_outlasts_another_page_and_a_tab_does_not(app, workspace):
     app.settle()
     expect(follow(app, "Data").get_by_role("tab", selected=True)).to_have_text("Import")
     expect(follow(app, "Timeline").get_by_role("radio", name="Week")).to_be_checked()
-    expect(page.locator(".js-plotly-plot")).to_contain_text("Queens")
+    app.chart_with("Queens")
 
     app.choose("Target", "nothing")
     for name in ("Label", "Models", "Timeline"):

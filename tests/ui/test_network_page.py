@@ -63,7 +63,7 @@ def test_a_visit_to_every_tab_in_the_dark(browser, workspace, request):
     expect(graph.locator("#legend")).to_contain_text(f"{names['Community 1']} 30")
 
     visit("Ties and stance")
-    expect(page.locator(".js-plotly-plot").get_by_text("follows, through a shared account")).to_be_visible()
+    app.chart_with("follows, through a shared account")
     visit("Map of authors")
     expect(page.locator(".legend").get_by_text("Community 2")).to_be_visible()
     visit("Look up an account")
@@ -81,7 +81,7 @@ def test_a_visit_to_every_tab_in_the_dark(browser, workspace, request):
     page.get_by_role("button", name="Rename").nth(1).click()
     page.get_by_role("textbox", name="Name of Community 2").fill("Shop *owners*")
     page.keyboard.press("Enter")
-    expect(page.locator(".js-plotly-plot")).to_contain_text("Shop *owners*")
+    app.chart_with("Shop *owners*")
     page.keyboard.press("Escape")
     app.settle().get_by_role("link", name="Its timeline").nth(1).click()
     expect(page.get_by_role("heading", name="Timeline", level=1)).to_be_visible()

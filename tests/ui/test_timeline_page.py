@@ -41,7 +41,7 @@ def test_one_click_draws_the_demo(app, workspace):
     page = app.open()
     page.get_by_role("button", name="Load the demo").click()
     chart = page.locator(".js-plotly-plot")
-    expect(chart).to_contain_text("Synthetic demo")
+    app.chart_with("Synthetic demo")
     app.settle()
     expect(page.get_by_text("which needs no download")).to_contain_text("lexical")
     expect(page.get_by_role("button", name="Upgrade to auto")).to_be_visible()
@@ -49,7 +49,7 @@ def test_one_click_draws_the_demo(app, workspace):
 
     assert page.locator(".st-key-findings").bounding_box()["y"] < chart.bounding_box()["y"]
     page.get_by_role("tab", name="Download").click()
-    expect(chart).to_contain_text("Emergency declared")
+    app.chart_with("Emergency declared")
     app.settle()
 
     # Every event can be read: no flag hides another, and the key's columns fit side by side.
@@ -102,7 +102,7 @@ def test_events_are_edited_levels_imported_and_periods_picked_on_the_chart(app, 
     upload = {"name": "oxcgrt.csv", "mimeType": "text/csv", "buffer": rows.encode()}
     page.locator("input[type=file]").set_input_files(upload)
     page.get_by_role("button", name="Import levels").click()
-    expect(page.locator(".js-plotly-plot")).to_contain_text("Policy in Utopia: Stringency index")
+    app.chart_with("Policy in Utopia: Stringency index")
 
     page.get_by_role("tab", name="Compare").click()
     for first, last, prompt in ((0, 3, "first period"), (5, 9, "second period")):
