@@ -48,10 +48,11 @@ def preview(given: Input, kind: str | None, hints: Hints, scratch: Path) -> Prev
 
 
 def _read(result: Preview, table: Table, hints: Hints) -> None:
-    reader, parts, skipped = READERS[result.kind](table, hints), [], []
+    reader, parts, skipped, incomplete = READERS[result.kind](table, hints), [], [], Counter[str]()
     for rows in reader:
         parts += [rows[result.kind][COLUMNS[result.kind]]] if result.kind in rows else []
         skipped += rows["skipped"].query("not kept")["reason"].tolist()
+        incomplete.update(rows["skipped"].query("kept")["reason"])
         if reader.count > _ROWS_CHECKED:
             break
     reasons = Counter(skipped).most_common()
@@ -62,6 +63,7 @@ def _read(result: Preview, table: Table, hints: Hints) -> None:
     if result.kind in ("posts", "labels"):
         result.targets = sorted(filter(None, read["target"].unique()))
     result.notes = [f"{counted(count, 'row')} will be skipped: {reason}." for reason, count in reasons]
+    result.notes += [f"{counted(n, 'row')} will be kept, but {loss}." for loss, n in incomplete.items()]
     result.notes += reader.notes()
 
 

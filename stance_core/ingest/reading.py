@@ -77,13 +77,14 @@ def read_edges(file: Input, relation: str | None = None, **hints: Any) -> pd.Dat
 
 def _read(given: Input, kind: str, **options: Any) -> pd.DataFrame:
     hints, columns = Hints.of(options), COLUMNS[kind]
-    parts, skipped, deleted = [], Counter[str](), list[str]()
+    parts, skipped, deleted = [], Counter[tuple[str, bool]](), list[str]()
     with tempfile.TemporaryDirectory() as scratch:
         for rows in chain.from_iterable(readers(given, kind, hints, Path(scratch), [])):
             parts += [rows[kind][columns]] if kind in rows else []
-            skipped.update(rows["skipped"].query("not kept")["reason"])
+            skipped.update(rows["skipped"][["reason", "kept"]].itertuples(index=False, name=None))
             deleted += rows["deleted"]["id"].tolist() if "deleted" in rows else []
-    for reason, count in skipped.items():
-        _log.warning("%s: skipped %s: %s.", input_name(given), counted(count, "row"), reason)
+    for (reason, kept), count in skipped.items():
+        message = "%s: kept %s, but %s." if kept else "%s: skipped %s: %s."
+        _log.warning(message, input_name(given), counted(count, "row"), reason)
     read = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns, dtype="str")
     return read[~read["id"].isin(deleted)] if deleted else read

@@ -63,7 +63,7 @@ class ImportReport:
     @property
     def remarks(self) -> list[str]:
         skipped = [f"Skipped {count:,}: {reason}." for reason, count in self.skipped.items()]
-        kept = [f"Kept {count:,}: {reason}." for reason, count in self.incomplete.items()]
+        kept = [f"Kept {count:,}, but {reason}." for reason, count in self.incomplete.items()]
         return [*skipped, *kept, *self.notes]
 
     def __str__(self) -> str:

@@ -71,9 +71,9 @@ def test_a_mention_by_handle_and_by_id_is_one_edge(imported):
 
 
 def test_ids_that_excel_filled_with_zeros_get_a_warning(imported):
-    assert "Kept 2, but an id has 15 digits and then zeros" in str(
-        imported(CASES / "excel-zero-filled-ids.csv")[0]
-    )
+    report = str(imported(CASES / "excel-zero-filled-ids.csv")[0])
+    assert "Kept 2, but an id has 15 digits and then zeros" in report
+    assert report.count("15 digits") == 1
 
 
 def test_twitwis_edges_go_to_ids(imported):

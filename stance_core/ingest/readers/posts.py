@@ -214,7 +214,7 @@ class PostReader(Reader):
     def _ids(self, cells: pd.DataFrame, posts: pd.DataFrame) -> pd.Series:
         """`posts` has the text as it was written, so that cleaning it better changes no id."""
         ids, rounded = identifiers(self.cell(cells, "id"))
-        self.report_loss(cells, f"with a new id, so as not to merge posts by their ids ({ROUNDED})", rounded)
+        self.report_loss(cells, f"told apart by author, time and text, not by their ids ({ROUNDED})", rounded)
         self.report_loss(
             cells, ZERO_FILLED, zero_filled(ids.mask(rounded, "")) | zero_filled(posts["author"])
         )

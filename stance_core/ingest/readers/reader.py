@@ -96,9 +96,8 @@ class Reader:
         return kept
 
     def report_loss(self, cells: pd.DataFrame, loss: str, rows: pd.Series) -> None:
-        """Count and name the `rows` that are kept though they lost something."""
+        """Name the `rows` that are kept though they lost something. `loss` follows "Kept 3, but"."""
         if rows.any():
-            self.tally(f"Kept {{}}, but {loss}.", rows)
             self._name_rows(cells[rows], loss, kept=True)
 
     @property
