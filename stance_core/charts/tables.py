@@ -61,9 +61,9 @@ def trends_table(trends: pd.DataFrame) -> pd.DataFrame:
             dates(row.date, row.last_date) if pd.notna(row.date) else "" for row in trends.itertuples()
         ],
         "Over these dates (90% interval)": _estimates(trends, "change"),
-        "Per week": trends["per_week"]
-        .map(lambda slope: f"{slope:+.3f}".replace("-", "−"), "ignore")
-        .fillna(""),
+        "Per week": [
+            f"{slope:+.3f}".replace("-", "−") if pd.notna(slope) else "" for slope in trends["per_week"]
+        ],
         "Trend": trends["finding"],
     }
     return pd.DataFrame(_series(trends) | columns, trends.index)
