@@ -21,6 +21,7 @@ from stance_core.opinion.dates import Stretch
 from stance_core.opinion.options import BY_COMMUNITY
 from stance_core.opinion.phrases import listed
 from stance_core.opinion.results import Finding
+from stance_core.results import ModelCard
 from stance_core.wording import INVENTED, SYNTHETIC, counted, on_languages, outdated, scores
 
 if TYPE_CHECKING:
@@ -66,6 +67,10 @@ class ReportContent:
     @cached_property
     def _bases(self) -> dict[str, Basis]:
         return {name: self.services.series.timeline_basis(name, **self._unsplit) for name in self.targets}
+
+    @cached_property
+    def _cards(self) -> dict[str, ModelCard | None]:
+        return {name: self.services.models.model_card(name) for name in self.targets}
 
     @cached_property
     def _found(self) -> dict[str, list[Finding]]:
@@ -164,13 +169,13 @@ class ReportContent:
         for name, basis in self._bases.items():
             parts += [Subheading(name)] if len(self.targets) > 1 else []
             parts += [pd.DataFrame([basis.counts]), basis.summary, *self._quality(name, basis)]
-            card = self.services.models.model_card(name)
+            card = self._cards[name]
             if card and (languages := " ".join(on_languages(card.get("languages", [])))):
                 parts.append(languages)
         return parts
 
     def _quality(self, target: str, basis: Basis) -> list[Part]:
-        card = self.services.models.model_card(target)
+        card = self._cards[target]
         if not (card and card["quality"]):
             return ["The model's quality was not measured." if card else "No model was used."]
         quality = card["quality"]
@@ -190,7 +195,7 @@ class ReportContent:
     def _methods(self) -> list[Part]:
         options, zone = checked(self.options), self.services.charts.data.time_zone()
         parts: list[Part] = [
-            wording.methods(name, basis, self.services.models.model_card(name), options, zone)
+            wording.methods(name, basis, self._cards[name], options, zone)
             for name, basis in self._bases.items()
         ]
         parts.append(wording.event_methods(options))

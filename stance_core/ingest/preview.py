@@ -48,14 +48,15 @@ def preview(given: Input, kind: str | None, hints: Hints, scratch: Path) -> Prev
 
 
 def _read(result: Preview, table: Table, hints: Hints) -> None:
-    reader, parts, skipped, incomplete = READERS[result.kind](table, hints), [], [], Counter[str]()
+    reader, parts = READERS[result.kind](table, hints), []
+    skipped, incomplete = Counter[str](), Counter[str]()
     for rows in reader:
         parts += [rows[result.kind][COLUMNS[result.kind]]] if result.kind in rows else []
-        skipped += rows["skipped"].query("not kept")["reason"].tolist()
+        skipped.update(rows["skipped"].query("not kept")["reason"])
         incomplete.update(rows["skipped"].query("kept")["reason"])
         if reader.count > _ROWS_CHECKED:
             break
-    reasons = Counter(skipped).most_common()
+    reasons = skipped.most_common()
     if not sum(map(len, parts)):
         raise InputError(f"{table.name}: no {result.kind} in it. {'; '.join(dict(reasons)).capitalize()}")
     read = pd.concat(parts, ignore_index=True)

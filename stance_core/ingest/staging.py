@@ -16,12 +16,13 @@ from stance_core.identity import text_keys
 from stance_core.ingest.inputs import Input, input_name
 from stance_core.ingest.reading import readers
 from stance_core.ingest.table import Hints
+from stance_core.vocabulary import PROBABILITIES
 from stance_core.wording import counted
 
 _TYPES = {
     "place": pa.int64(),
     "row": pa.int64(),
-    **dict.fromkeys(("weight", "p_favor", "p_against", "p_none"), pa.float32()),
+    **dict.fromkeys(("weight", *PROBABILITIES), pa.float32()),
     "level": pa.float64(),
     "text_key": pa.uint64(),
     **dict.fromkeys(("is_retweet", "kept"), pa.bool_()),
